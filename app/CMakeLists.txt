@@ -1,0 +1,6 @@
+find_sources(sources)
+add_executable(kernelscope ${sources})
+set_target_properties(kernelscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_definitions(kernelscope PRIVATE KERNELSCOPE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(kernelscope PRIVATE kernelscope_gpu kernelscope_ui)
+install(TARGETS kernelscope)

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/tensor/tensor.h"
+
+#include <functional>
+#include <mutex>
+
+namespace kernelscope {
+
+/// A tensor that a model stores. Its spec is known on opening; its elements are decoded when
+/// first asked for, from any thread.
+class Constant {
+public:
+    explicit Constant(Tensor value) : spec_(value.spec()), value_(std::move(value)) {}
+    Constant(TensorSpec spec, std::function<Tensor()> decode)
+        : spec_(std::move(spec)), decode_(std::move(decode)) {}
+
+    const TensorSpec& spec() const { return spec_; }
+
+    /// Throws if the stored bytes are missing or damaged.
+    Tensor value() const {
+        const std::lock_guard lock(mutex_);
+        if (!value_) {
+            value_ = decode_();
+            decode_ = nullptr;
+        }
+        return *value_;
+    }
+
+private:
+    TensorSpec spec_;
+    mutable std::mutex mutex_;
+    mutable std::function<Tensor()> decode_;
+    mutable std::optional<Tensor> value_;
+};
+
+using ConstantPtr = std::shared_ptr<const Constant>;
+
+} // namespace kernelscope

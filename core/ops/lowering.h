@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/graph/graph.h"
+#include "core/kernels/kernel.h"
+#include "core/tensor/value.h"
+
+namespace kernelscope {
+
+/// Takes a lowering's kernel calls. A run executes and records them; shape inference only works
+/// out their shapes.
+class KernelSink {
+public:
+    virtual ~KernelSink() = default;
+
+    virtual Values dispatch(const Kernel& kernel, const Values& inputs) = 0;
+    /// A tensor that the lowering made from attributes and shapes, such as an epsilon.
+    virtual Value constant(Tensor tensor) = 0;
+    /// A scalar of dtype Resource or Variant that points to the container.
+    virtual Value handle(DType dtype, std::shared_ptr<Container> container) = 0;
+    /// The run's container of that name, null until an op stores one.
+    virtual std::shared_ptr<Container>& shared(const std::string& name) = 0;
+    /// Differs for each execution of a node, and is the same in every run.
+    virtual uint64_t seed() = 0;
+
+    /// For the kernels with one output.
+    Value call(const Kernel& kernel, const Values& inputs) {
+        return std::move(dispatch(kernel, inputs).front());
+    }
+};
+
+/// What a lowering is given: one node, its inputs, and the sink for its calls.
+class OpContext {
+public:
+    OpContext(const Node& node, const Values& inputs, KernelSink& sink)
+        : node_(node), inputs_(inputs), sink_(sink) {}
+
+    const Node& node() const { return node_; }
+    KernelSink& sink() const { return sink_; }
+
+    /// An input has one reference if this is its last use and nothing else holds its buffer.
+    const Values& inputs() const { return inputs_; }
+    const Value& input(size_t index) const {
+        require(index < inputs_.size(), "{} needs at least {} inputs, but has {}", node_.op,
+                index + 1, inputs_.size());
+        return inputs_[index];
+    }
+
+    template <typename T>
+    T attribute(std::string_view name) const {
+        return node_.attributes.get<T>(name);
+    }
+    template <typename T>
+    T attribute(std::string_view name, T fallback) const {
+        return node_.attributes.get<T>(name, std::move(fallback));
+    }
+
+private:
+    const Node& node_;
+    const Values& inputs_;
+    KernelSink& sink_;
+};
+
+/// Turns a node into kernel calls and returns its outputs. It may read the values of its inputs
+/// (a shape, an axis), never those of its own results, or shapes could not be inferred.
+using Lowering = std::function<Values(OpContext&)>;
+
+} // namespace kernelscope

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "core/run/backend.h"
+#include "core/support/limits.h"
+
+namespace kernelscope {
+
+struct Feed {
+    TensorRef tensor;
+    Tensor value;
+};
+
+/// "What if": one execution of a node gives this value in place of the one that it computed.
+struct Replacement {
+    GraphId graph = mainGraph;
+    TensorRef tensor;
+    int occurrence = 0;
+    Tensor value;
+};
+
+/// Everything that decides a run's results. Changing any of it starts another run.
+struct RunSetup {
+    ModelPtr model;
+    std::vector<Feed> feeds;
+    std::vector<TensorRef> fetches;
+    /// Also fetches every tensor that the main graph computes; a loop's are from its last trip.
+    bool fetchAll = false;
+    Flags flags;
+    ShaderOverrides shaders;
+    std::vector<Replacement> replacements;
+    int64_t maxIterations = limits::defaultLoopIterations;
+    uint64_t seed = 0;
+};
+
+struct RunCounters {
+    int64_t nodes = 0;
+    int64_t kernelCalls = 0;
+    int64_t shaderPasses = 0;
+    /// Op → nodes whose values the OpenGL backend had the CPU compute.
+    std::map<std::string, int64_t> hostOps;
+};
+
+struct Fetched {
+    TensorRef tensor;
+    Tensor value;
+};
+
+/// One execution of a model, node by node. The backend must outlive it, and it stays on the
+/// backend's thread. Several runs may share a backend.
+class Run {
+public:
+    enum class Recording {
+        Off,     ///< Fastest: no trace, no waiting, no reading back.
+        Steps,   ///< A trace with times.
+        Tensors, ///< And every tensor, within the history budget.
+    };
+
+    Run(RunSetup setup, Backend& backend, OrderCache& orders, Recording recording = Recording::Off);
+    ~Run();
+
+    const RunSetup& setup() const;
+    const PlanPtr& plan() const;
+    bool hitOrderCache() const;
+    const RunCounters& counters() const;
+
+    /// Whether all nodes have run, or one has failed.
+    bool finished() const;
+    /// Runs one node, which adds one step to the trace. A failure is recorded, then thrown.
+    void step();
+    /// Runs what remains and reads the fetches back, in the order of RunSetup::fetches, followed
+    /// by the others for `fetchAll`.
+    std::vector<Fetched> complete();
+
+    const Trace& trace() const;
+    /// The elements of a recorded tensor. One that the history has dropped is computed again.
+    Tensor tensor(const TensorRecord& record);
+    int64_t historyBytes() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,1 @@
+#include "gpu/gl_backend.h"

@@ -1,0 +1,30 @@
+# Tests spend their time in the libraries, so optimising them would only lengthen the build.
+add_compile_options(-O0)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC kernelscope_gpu Qt6::Test)
+target_compile_definitions(test_support PUBLIC
+    KERNELSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    KERNELSCOPE_PROGRAM="$<TARGET_FILE:kernelscope>")
+
+# One program holds the test classes of some folders; CTest runs each *_test.cpp by itself.
+function(add_test_program program)
+    list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
+    add_executable(${program} ${program}.cpp ${sources})
+    set_target_properties(${program} PROPERTIES AUTOMOC ON)
+    target_link_libraries(${program} PRIVATE test_support)
+    target_precompile_headers(${program} PRIVATE <QTest> <fmt/core.h>)
+    list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+    foreach(source IN LISTS sources)
+        string(REGEX REPLACE "_test\\.cpp$" "" name ${source})
+        add_test(NAME ${name} COMMAND ${program} ${name})
+        set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+    endforeach()
+endfunction()
+
+add_test_program(engine_tests app core gpu)
+
+add_test_program(window_tests ui)
+target_link_libraries(window_tests PRIVATE kernelscope_ui)

@@ -1,0 +1,13 @@
+find_package(QCustomPlotQt6 REQUIRED)
+
+find_sources(sources)
+add_library(kernelscope_ui STATIC ${sources})
+set_target_properties(kernelscope_ui PROPERTIES AUTOMOC ON)
+target_link_libraries(kernelscope_ui
+    PUBLIC kernelscope_core Qt6::Concurrent Qt6::Widgets
+    PRIVATE QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg)
+target_precompile_headers(kernelscope_ui PRIVATE
+    <QAction> <QApplication> <QBoxLayout> <QComboBox> <QFuture> <QLabel> <QMenu> <QMouseEvent>
+    <QPainter> <QToolButton> <QTreeView> <QWidget> <fmt/core.h>)
+embed_resources(kernelscope_ui icons)
+embed_resources(kernelscope_ui styles)
