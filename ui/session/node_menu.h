@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/debug/position.h"
+
+class QMenu;
+
+namespace kernelscope {
+
+class Session;
+
+/// Adds what can be done with a node wherever it is shown: run to it, run only what it needs,
+/// break on it, watch it, copy its name.
+void addNodeActions(QMenu& menu, Session& session, NodeRef node);
+
+} // namespace kernelscope
