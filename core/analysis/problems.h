@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/graph/model.h"
+
+#include <map>
+
+namespace kernelscope {
+
+/// Everything wrong with a model that shows without running it: what the reader found, NaN
+/// weights, unsupported ops (in the functions that it can reach too), cycles, and shapes that do
+/// not fit. `inputs` is as for inferShapes(). It decodes every weight. Safe on any thread.
+std::vector<Problem> findProblems(const Model& model,
+                                  const std::map<TensorRef, TensorSpec>& inputs = {});
+
+} // namespace kernelscope
