@@ -16,6 +16,6 @@ target_link_libraries(kernelscope_core
 embed_resources(kernelscope_core samples)
 
 # Lets the compiler vectorise loops that hold comparisons and square roots.
-file(GLOB hot_sources CONFIGURE_DEPENDS cpu/*.cpp)
+file(GLOB hot_sources CONFIGURE_DEPENDS cpu/*.cpp picture/render.cpp tensor/statistics.cpp)
 set_source_files_properties(${hot_sources}
     PROPERTIES COMPILE_OPTIONS "-ftree-vectorize;-fno-math-errno;-fno-trapping-math")
