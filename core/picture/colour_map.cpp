@@ -62,9 +62,9 @@ std::string_view toString(ColourMap map) {
 const ColourTable& colourTable(ColourMap map) {
     static const std::array<ColourTable, colourMaps.size()> tables{
         tableThrough({{0.28, 0.12, 305},
-                      {0.44, 0.11, 262},
-                      {0.60, 0.10, 200},
-                      {0.76, 0.17, 150},
+                      {0.44, 0.10, 266},
+                      {0.60, 0.09, 200},
+                      {0.76, 0.16, 148},
                       {0.92, 0.18, 103}}),
         tableThrough({{0.12, 0.03, -70},
                       {0.33, 0.14, -40},

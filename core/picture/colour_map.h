@@ -14,11 +14,11 @@ enum class ColourMap {
     Diverging, ///< Blue below zero, red above.
 };
 
-constexpr std::array colourMaps{ColourMap::Lagoon, ColourMap::Ember, ColourMap::Grey,
-                                ColourMap::Diverging};
+inline constexpr std::array colourMaps{ColourMap::Lagoon, ColourMap::Ember, ColourMap::Grey,
+                                       ColourMap::Diverging};
 
 /// No map holds these.
-constexpr QRgb nanColour = 0xFFFF1FD0;
+constexpr QRgb nanColour = 0xFFFF1E1E;
 constexpr QRgb infinityColour = 0xFF00F0FF;
 
 /// For a menu: "Lagoon".

@@ -1,8 +1,10 @@
 #include "core/tensor/statistics.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 namespace kernelscope {
 namespace {
@@ -12,39 +14,63 @@ int64_t readableCount(const Tensor& tensor) {
     return isHandle(tensor.dtype()) ? 0 : tensor.count();
 }
 
-template <typename Read>
-Statistics summarise(const Read& read, int64_t count) {
-    using Number = decltype(read(0));
-    constexpr Number infinity = std::numeric_limits<Number>::infinity();
-    // A power of two loses nothing, and keeps a sum of the largest doubles finite.
-    constexpr double scale = std::is_same_v<Number, double> ? 0x1p-32 : 1;
-    // A tensor has fewer than 2³¹ elements, and narrow counters share a vector with floats.
-    int32_t zeros = 0;
-    int32_t nans = 0;
-    int32_t finites = 0;
-    Number low = infinity;
-    Number high = -infinity;
-    double sum = 0;
-#pragma omp simd reduction(+ : zeros, nans, finites, sum) reduction(min : low) reduction(max : high)
-    for (int64_t i = 0; i < count; ++i) {
-        const Number value = read(i);
-        const bool finite = std::abs(value) < infinity;
-        zeros += value == 0 ? 1 : 0;
-        nans += std::isnan(value) ? 1 : 0;
-        finites += finite ? 1 : 0;
-        const Number forLow = finite ? value : infinity;
-        const Number forHigh = finite ? value : -infinity;
-        low = forLow < low ? forLow : low;
-        high = forHigh > high ? forHigh : high;
-        sum += static_cast<double>(finite ? value : Number{0}) * scale;
+/// Running totals in independent lanes, which the compiler turns into vector registers.
+template <typename Number>
+struct Totals {
+    static constexpr int lanes = 16;
+    static constexpr Number infinity = std::numeric_limits<Number>::infinity();
+    /// A power of two loses nothing, and keeps a sum of the largest doubles finite.
+    static constexpr double scale = std::is_same_v<Number, double> ? 0x1p-32 : 1;
+
+    Totals() {
+        low.fill(infinity);
+        high.fill(-infinity);
     }
 
+    void add(int lane, Number value) {
+        const bool finite = std::abs(value) < infinity;
+        zeros[lane] += value == 0 ? 1 : 0;
+        nans[lane] += std::isnan(value) ? 1 : 0;
+        finites[lane] += finite ? 1 : 0;
+        const Number forLow = finite ? value : infinity;
+        const Number forHigh = finite ? value : -infinity;
+        const Number forSum = finite ? value : 0;
+        low[lane] = forLow < low[lane] ? forLow : low[lane];
+        high[lane] = forHigh > high[lane] ? forHigh : high[lane];
+        sum[lane] += forSum * scale;
+    }
+
+    std::array<int32_t, lanes> zeros{};
+    std::array<int32_t, lanes> nans{};
+    std::array<int32_t, lanes> finites{};
+    std::array<Number, lanes> low;
+    std::array<Number, lanes> high;
+    std::array<double, lanes> sum{};
+};
+
+template <typename Read>
+Statistics summarise(const Read& read, int64_t count) {
+    Totals<decltype(read(0))> totals;
+    int64_t next = 0;
+    for (; next + totals.lanes <= count; next += totals.lanes) {
+        for (int lane = 0; lane < totals.lanes; ++lane) {
+            totals.add(lane, read(next + lane));
+        }
+    }
+    for (; next < count; ++next) {
+        totals.add(0, read(next));
+    }
+
+    const auto total = [](const auto& lanes) { return std::reduce(lanes.begin(), lanes.end()); };
+    const int64_t finites = total(totals.finites);
+    const int64_t nans = total(totals.nans);
     constexpr double none = std::numeric_limits<double>::quiet_NaN();
-    Statistics result{count, zeros, nans, count - finites - nans, none, none, none};
+    Statistics result{count, total(totals.zeros), nans, count - finites - nans, none, none, none};
     if (finites > 0) {
-        result.min = low;
-        result.max = high;
-        result.mean = std::clamp(sum / finites / scale, result.min, result.max);
+        result.min = std::ranges::min(totals.low);
+        result.max = std::ranges::max(totals.high);
+        const double mean = total(totals.sum) / static_cast<double>(finites) / totals.scale;
+        result.mean = std::clamp(mean, result.min, result.max);
     }
     return result;
 }
