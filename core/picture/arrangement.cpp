@@ -114,6 +114,12 @@ QRectF Arrangement::tileRect(int64_t tile) const {
             static_cast<double>(down_.cells)};
 }
 
+QString Arrangement::tileName(int64_t tile) const {
+    return tileRowAxis_ == noAxis
+               ? QString::number(tile)
+               : QString("%1→%2").arg(tile / across_.tiles).arg(tile % across_.tiles);
+}
+
 std::optional<int64_t> Arrangement::indexAt(QPointF point) const {
     const auto column = across_.placeAt(point.x());
     const auto row = down_.placeAt(point.y());
@@ -127,12 +133,13 @@ int64_t Arrangement::coordinateOf(int64_t index, int axis) const {
     return axis == noAxis ? 0 : index / strides_[axis] % shape_.sizes()[axis];
 }
 
-std::optional<QRectF> Arrangement::cellOf(int64_t index) const {
+std::optional<Arrangement::Cell> Arrangement::cellOf(int64_t index) const {
     if (index < 0 || index >= shape_.count()) {
         return std::nullopt;
     }
     for (int axis = 0; axis < shape_.rank(); ++axis) {
-        if (!view_.spans(axis) && coordinateOf(index, axis) != view_.position[axis]) {
+        if (shape_.sizes()[axis] > 1 && !view_.spans(axis) &&
+            coordinateOf(index, axis) != view_.position[axis]) {
             return std::nullopt;
         }
     }
@@ -142,9 +149,38 @@ std::optional<QRectF> Arrangement::cellOf(int64_t index) const {
     const int64_t tile =
         coordinateOf(index, tileRowAxis_) * across_.tiles + coordinateOf(index, tileAxis_);
     const int64_t row = view_.mode == View::Mode::Bars ? 0 : coordinateOf(index, view_.rows);
-    const QPointF inTile(static_cast<double>(coordinateOf(index, view_.columns)),
-                         static_cast<double>(row));
-    return QRectF(tileRect(tile).topLeft() + inTile, QSizeF(1, 1));
+    return Cell{tile, row, coordinateOf(index, view_.columns)};
+}
+
+std::optional<QRectF> Arrangement::rectOf(int64_t index) const {
+    const std::optional<Cell> cell = cellOf(index);
+    if (!cell) {
+        return std::nullopt;
+    }
+    const QPointF inTile(static_cast<double>(cell->column), static_cast<double>(cell->row));
+    return QRectF(tileRect(cell->tile).topLeft() + inTile, QSizeF(1, 1));
+}
+
+int64_t Arrangement::indexOf(Cell cell) const {
+    return firstIndex_ + across_.offsetOf({cell.tile % across_.tiles, cell.column}) +
+           down_.offsetOf({cell.tile / across_.tiles, cell.row});
+}
+
+int64_t Arrangement::neighbourOf(int64_t index, int64_t right, int64_t below) const {
+    const std::optional<Cell> from = cellOf(index);
+    if (!from) {
+        return firstIndex_;
+    }
+    const auto moved = [](const Direction& direction, int64_t tile, int64_t cell) {
+        const int64_t place = std::clamp<int64_t>(tile * direction.cells + cell, 0,
+                                                  direction.tiles * direction.cells - 1);
+        return Direction::Place{place / direction.cells, place % direction.cells};
+    };
+    const auto column = moved(across_, from->tile % across_.tiles, from->column + right);
+    const auto row = moved(down_, from->tile / across_.tiles, from->row + below);
+    const Cell to{row.tile * across_.tiles + column.tile, row.cell, column.cell};
+    // The difference keeps an element's colour.
+    return to.tile < tileCount_ ? index + indexOf(to) - indexOf(*from) : index;
 }
 
 } // namespace kernelscope

@@ -3,6 +3,7 @@
 #include "core/picture/view.h"
 
 #include <QRectF>
+#include <QString>
 
 namespace kernelscope {
 
@@ -34,6 +35,12 @@ public:
         }
     };
 
+    struct Cell {
+        int64_t tile = 0;
+        int64_t row = 0;
+        int64_t column = 0;
+    };
+
     /// Of an empty vector.
     Arrangement() : Arrangement({0}, defaultView({0})) {}
     /// A grid wraps so as to fill a frame `aspect` times as wide as it is high.
@@ -51,9 +58,12 @@ public:
     /// Tiles are numbered row by row. An empty tensor has none.
     int64_t tileCount() const { return tileCount_; }
     QRectF tileRect(int64_t tile) const;
+    /// Its channel or filter, "7"; or both, "2→7".
+    QString tileName(int64_t tile) const;
 
     /// The index of the element in the top left cell.
     int64_t firstIndex() const { return firstIndex_; }
+    int64_t indexOf(Cell cell) const;
     /// A coloured cell holds three elements, this far apart.
     bool isColoured() const { return colourStride_ != 0; }
     int64_t colourStride() const { return colourStride_; }
@@ -61,7 +71,14 @@ public:
     /// The element at a point; of a coloured cell, the red one.
     std::optional<int64_t> indexAt(QPointF point) const;
     /// The cell of an element, if the view shows it.
-    std::optional<QRectF> cellOf(int64_t index) const;
+    std::optional<Cell> cellOf(int64_t index) const;
+    std::optional<QRectF> rectOf(int64_t index) const;
+    /// The element some cells away in the picture, across gaps too; at the edge, the same one.
+    int64_t neighbourOf(int64_t index, int64_t right, int64_t below) const;
+
+    bool operator==(const Arrangement& other) const {
+        return shape_ == other.shape_ && view_ == other.view_ && size() == other.size();
+    }
 
 private:
     void wrapTiles(int axis, double aspect);

@@ -69,8 +69,7 @@ ValueRange rangeOfSample(std::vector<double> values, const Arrangement& arrangem
         range = arrangement.view().mode == View::Mode::Rgb ? rangeOfPhoto({low, high})
                                                            : withoutOutliers(values, {low, high});
     }
-    const bool centred = map == ColourMap::Diverging && arrangement.view().mode != View::Mode::Rgb;
-    return centred ? aboutZero(widened(range)) : widened(range);
+    return isCentred(arrangement.view(), map) ? aboutZero(widened(range)) : widened(range);
 }
 
 } // namespace
@@ -79,6 +78,10 @@ double ValueRange::fractionOf(double value) const {
     // In halves, since the whole width can overflow.
     const double fraction = (value / 2 - low / 2) / (high / 2 - low / 2);
     return fraction > 0 ? std::min(fraction, 1.0) : 0;
+}
+
+bool isCentred(const View& view, ColourMap map) {
+    return map == ColourMap::Diverging && view.mode != View::Mode::Rgb;
 }
 
 ValueRange aboutZero(ValueRange range) {
@@ -103,9 +106,8 @@ ValueRange automaticRangeOfTile(const Tensor& tensor, const Arrangement& arrange
     const int64_t colours = arrangement.isColoured() ? 3 : 1;
     const auto indexOf = [&](int64_t n) {
         const int64_t cell = n / colours;
-        return arrangement.firstIndex() + n % colours * arrangement.colourStride() +
-               across.offsetOf({tile % across.tiles, cell % across.cells}) +
-               down.offsetOf({tile / across.tiles, cell / across.cells});
+        return arrangement.indexOf({tile, cell / across.cells, cell % across.cells}) +
+               n % colours * arrangement.colourStride();
     };
     const int64_t count = across.cells * down.cells * colours;
     return rangeOfSample(sample(tensor, count, samples, indexOf), arrangement, map);

@@ -40,6 +40,9 @@ ValueRange automaticRange(const Tensor& tensor, const Arrangement& arrangement, 
 ValueRange automaticRangeOfTile(const Tensor& tensor, const Arrangement& arrangement, ColourMap map,
                                 int64_t tile, int64_t samples = 1024);
 
+/// Whether zero belongs in the middle of the range.
+bool isCentred(const View& view, ColourMap map);
+
 /// The smallest range that holds this one and has zero in its middle.
 ValueRange aboutZero(ValueRange range);
 
