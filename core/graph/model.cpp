@@ -23,8 +23,10 @@ TensorRef Model::resolve(const std::string& name) const {
         }
     }
     for (const auto* ports : {&inputs, &outputs}) {
-        if (const auto port = std::ranges::find(*ports, name, &Port::name); port != ports->end()) {
-            return port->tensor;
+        for (const Port& port : *ports) {
+            if (!name.empty() && (port.name == name || port.signatureKey == name)) {
+                return port.tensor;
+            }
         }
     }
     refuse("the model has no tensor named '{}'; `kernelscope inspect` lists the names", name);

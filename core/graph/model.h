@@ -17,6 +17,8 @@ struct Port {
     DeclaredShape shape;
     /// Of an input: the graph gives it a value if the user does not.
     bool hasDefault = false;
+    /// Its other name, in the model's signature.
+    std::string signatureKey;
 };
 
 /// Something wrong with a model that still lets it be drawn.

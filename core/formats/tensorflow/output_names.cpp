@@ -1,0 +1,112 @@
+#include "core/formats/tensorflow/output_names.h"
+
+#include "core/support/limits.h"
+
+namespace kernelscope {
+namespace {
+
+/// Names in port order. "name*attribute" is a list, with as many tensors as the attribute says.
+const std::unordered_map<std::string_view, std::string_view>& outputsByOp() {
+    constexpr std::string_view batchNorm =
+        "y batch_mean batch_variance reserve_space_1 reserve_space_2 reserve_space_3";
+    static const std::unordered_map<std::string_view, std::string_view> outputs = {
+        {"ApproxTopK", "values indices"},
+        {"BroadcastGradientArgs", "r0 r1"},
+        {"CombinedNonMaxSuppression", "nmsed_boxes nmsed_scores nmsed_classes valid_detections"},
+        {"FusedBatchNorm", batchNorm},
+        {"FusedBatchNormV2", batchNorm},
+        {"FusedBatchNormV3", batchNorm},
+        {"ListDiff", "out idx"},
+        {"LookupTableExport", "keys values"},
+        {"LookupTableExportV2", "keys values"},
+        {"MaxPoolWithArgmax", "output argmax"},
+        {"Merge", "output value_index"},
+        {"NonMaxSuppressionV4", "selected_indices valid_outputs"},
+        {"NonMaxSuppressionV5", "selected_indices selected_scores valid_outputs"},
+        {"RaggedGather", "output_nested_splits*OUTPUT_RAGGED_RANK output_dense_values"},
+        {"RaggedRange", "rt_nested_splits rt_dense_values"},
+        {"RaggedTensorToSparse", "sparse_indices sparse_values sparse_dense_shape"},
+        {"RefMerge", "output value_index"},
+        {"RefSwitch", "output_false output_true"},
+        {"SoftmaxCrossEntropyWithLogits", "loss backprop"},
+        {"SparseFillEmptyRows",
+         "output_indices output_values empty_row_indicator reverse_index_map"},
+        {"SparseReorder", "output_indices output_values"},
+        {"SparseReshape", "output_indices output_shape"},
+        {"SparseSlice", "output_indices output_values output_shape"},
+        {"SparseSoftmaxCrossEntropyWithLogits", "loss backprop"},
+        {"Split", "output*num_split"},
+        {"SplitV", "output*num_split"},
+        {"StatelessRandomGetKeyCounter", "key counter"},
+        {"StatelessRandomGetKeyCounterAlg", "key counter alg"},
+        {"StringNGrams", "ngrams ngrams_splits"},
+        {"StringSplit", "indices values shape"},
+        {"StringSplitV2", "indices values shape"},
+        {"Switch", "output_false output_true"},
+        {"TensorArrayConcatV3", "value lengths"},
+        {"TensorArrayV3", "handle flow"},
+        {"TensorListConcat", "tensor lengths"},
+        {"TensorListConcatV2", "tensor lengths"},
+        {"TensorListPopBack", "output_handle tensor"},
+        {"TopK", "values indices"},
+        {"TopKV2", "values indices"},
+        {"Unique", "y idx"},
+        {"UniqueV2", "y idx"},
+        {"UniqueWithCounts", "y idx count"},
+        {"UniqueWithCountsV2", "y idx count"},
+        {"Unpack", "output*num"},
+        {"_FusedBatchNormEx", batchNorm},
+    };
+    return outputs;
+}
+
+struct Output {
+    std::string_view name;
+    int64_t count = 1;
+};
+
+std::vector<Output> outputsOf(const Node& node) {
+    std::vector<Output> outputs;
+    const auto found = outputsByOp().find(node.op);
+    std::string_view rest = found == outputsByOp().end() ? "" : found->second;
+    while (!rest.empty()) {
+        const std::string_view word = rest.substr(0, rest.find(' '));
+        rest.remove_prefix(std::min(word.size() + 1, rest.size()));
+        const size_t star = word.find('*');
+        Output& output = outputs.emplace_back(Output{word.substr(0, star)});
+        if (star != std::string_view::npos) {
+            if (const auto* count =
+                    std::get_if<int64_t>(node.attributes.find(word.substr(star + 1)))) {
+                output.count = std::clamp<int64_t>(*count, 0, limits::nodes);
+            }
+        }
+    }
+    return outputs;
+}
+
+} // namespace
+
+std::optional<int64_t> firstPortOf(const Node& node, std::string_view output) {
+    int64_t port = 0;
+    const std::vector<Output> outputs = outputsOf(node);
+    for (const auto& [name, count] : outputs) {
+        if (name == output) {
+            return port;
+        }
+        port += count;
+    }
+    return outputs.size() <= 1 ? std::optional<int64_t>(0) : std::nullopt;
+}
+
+int64_t resultCount(const Node& node) {
+    if (node.op.find("FusedBatchNorm") != std::string::npos || node.op.ends_with("Merge")) {
+        return 1;
+    }
+    int64_t count = 0;
+    for (const Output& output : outputsOf(node)) {
+        count += output.count;
+    }
+    return std::max<int64_t>(count, 1);
+}
+
+} // namespace kernelscope

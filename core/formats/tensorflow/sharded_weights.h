@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/graph/model.h"
+
+namespace kernelscope {
+
+namespace proto {
+class TfjsModel;
+}
+
+/// One entry of a TF.js weight manifest.
+struct ShardedWeight {
+    /// Its dtype is the manifest's, which has only 32-bit numbers.
+    TensorSpec spec;
+    /// Throws if the weight is damaged.
+    std::function<Tensor()> decode;
+    /// What is wrong with the entry itself. Faults of its shards are problems of the model.
+    std::optional<Error> fault;
+};
+
+using ShardedWeights = std::unordered_map<std::string, ShardedWeight>;
+
+/// Opens the shards beside `model.path`, and adds what is wrong with them to its problems.
+ShardedWeights readShardedWeights(const proto::TfjsModel& file, Model& model);
+
+} // namespace kernelscope
