@@ -10,6 +10,9 @@
 namespace kernelscope {
 
 class Document;
+class EngineLink;
+class Recovery;
+class Requests;
 class RunController;
 class Settings;
 
@@ -50,6 +53,9 @@ public:
     Document& document() const;
     Settings& settings() const;
     RunController& controller() const;
+    EngineLink& engine() const;
+    Requests& requests() const;
+    Recovery& recovery() const;
 
     // The model.
 
@@ -221,6 +227,12 @@ private:
                    Failure failed);
     void postToPool(QObject* receiver, const std::string& kind, std::function<Answer()> work,
                     Failure failed);
+
+    void connectDocument();
+    void connectSettings();
+    void connectRun();
+    void followPosition(bool arrived);
+    void applyEngineOptions();
 
     struct Parts;
     std::unique_ptr<Parts> parts_;

@@ -1,0 +1,268 @@
+#include "ui/session/document.h"
+
+#include "core/analysis/problems.h"
+#include "core/formats/open_model.h"
+#include "core/plan/topological_order.h"
+#include "ui/session/requests.h"
+#include "ui/session/settings.h"
+#include "ui/theme/format.h"
+
+#include <QDir>
+
+namespace kernelscope {
+namespace {
+
+using Lane = Requests::Lane;
+
+/// A model is often written as several files, one after another.
+constexpr int settleMilliseconds = 400;
+
+std::string absolutePath(const std::string& path) {
+    return QFileInfo(toQString(path)).absoluteFilePath().toStdString();
+}
+
+/// What would be missed if it were lost. Until there is a project file, that leaves out what
+/// takes one click to choose again.
+Project editsOf(Project project, bool hasFile) {
+    project.position = {};
+    if (!hasFile) {
+        project.onCpu = false;
+        project.flags = {};
+        project.target.reset();
+        std::erase_if(project.inputs, [](const InputSource& source) {
+            return source.preprocessing == Preprocessing() && !source.shape;
+        });
+    }
+    return project;
+}
+
+} // namespace
+
+struct Document::Opening {
+    Project project;
+    std::string projectPath;
+    /// What to compare with for unsaved edits, if not the project as it opens.
+    std::optional<Project> saved;
+    /// What the user asked for by name.
+    std::string path;
+    ModelPtr model;
+    std::vector<NodeId> order;
+};
+
+Document::Document(Requests& requests, Settings& settings)
+    : requests_(requests), settings_(settings) {
+    settleTimer_.setSingleShot(true);
+    settleTimer_.setInterval(settleMilliseconds);
+    connect(&watcher_, &QFileSystemWatcher::fileChanged, this, [this] { settleTimer_.start(); });
+    connect(&settleTimer_, &QTimer::timeout, this, [this] {
+        // A file that was replaced, rather than rewritten, is no longer watched.
+        watchModelFiles();
+        emit changedOnDisk();
+    });
+}
+
+void Document::open(const std::string& path, const Adjustment& adjust) {
+    const Project& present = settings_.project();
+    const Project fresh{absolutePath(path), {}, present.onCpu, present.flags};
+    const auto describe = [fresh] {
+        const std::string& file = fresh.modelPath;
+        return isProjectFile(file) ? Opening{loadProject(file), file, {}, file}
+                                   : Opening{fresh, {}, {}, file};
+    };
+    load(path, describe, adjust);
+}
+
+void Document::restore(const Project& project) {
+    load(project.modelPath, [project] {
+        return Opening{project, {}, Project{project.modelPath}, project.modelPath};
+    });
+}
+
+void Document::reload(const Bookmark& position) {
+    Opening opening{settings_.project(), projectPath_, saved_};
+    opening.project.position = position;
+    load(opening.project.modelPath, [opening] { return opening; });
+}
+
+void Document::load(const std::string& path, std::function<Opening()> describe, Adjustment adjust) {
+    opening_ = path;
+    requests_.post(
+        Lane::Pool, this, "open",
+        [this, describe = std::move(describe), adjust = std::move(adjust)] {
+            Opening opening = describe();
+            opening.model = openModel(opening.project.modelPath);
+            opening.order = topologicalOrder(*opening.model).nodes;
+            if (adjust) {
+                adjust(opening.project, *opening.model);
+            }
+            return [this, opening = std::move(opening)]() mutable { adopt(std::move(opening)); };
+        },
+        [this](const Error& error) {
+            cancelOpening();
+            emit requests_.unhandled(error);
+        });
+    emit openingChanged();
+}
+
+void Document::cancelOpening() {
+    opening_.clear();
+    requests_.cancel(this, "open");
+    emit openingChanged();
+}
+
+void Document::adopt(Opening opening) {
+    requests_.cancel(this, "shapes");
+    requests_.cancel(this, "problems");
+    ModelPtr previous = std::exchange(model_, opening.model);
+    order_ = std::move(opening.order);
+    problems_.clear();
+    shapes_ = {};
+    analysedFor_.reset();
+    inputs_.clear();
+    inputState_ = InputState::Awaited;
+    inputError_.reset();
+    projectPath_ = opening.projectPath;
+    saved_ = opening.saved.value_or(opening.project);
+    opening_.clear();
+    settings_.reset(opening.project);
+    settleTimer_.stop();
+    watchModelFiles();
+
+    setInputs(opening.project.inputs);
+    emit opened(toQString(opening.path));
+    emit openingChanged();
+    requests_.discard(std::move(previous));
+}
+
+void Document::watchModelFiles() {
+    if (!watcher_.files().isEmpty()) {
+        watcher_.removePaths(watcher_.files());
+    }
+    const QFileInfo file(toQString(model_->path));
+    if (!file.isNativePath() || !file.exists()) {
+        return;
+    }
+    QStringList paths{file.filePath()};
+    const QStringList shards{file.completeBaseName() + "*.bin", "*shard*", "weights*"};
+    for (const QFileInfo& shard : file.dir().entryInfoList(shards, QDir::Files)) {
+        paths << shard.filePath();
+    }
+    watcher_.addPaths(paths);
+}
+
+void Document::setInputs(std::vector<InputSource> sources) {
+    wantedSources_ = std::move(sources);
+    requests_.post(
+        Lane::Pool, this, "inputs",
+        [this, model = model_, sources = wantedSources_] {
+            return [this, sources, inputs = prepareInputs(*model, sources)] {
+                inputs_ = inputs;
+                inputState_ = InputState::Usable;
+                inputError_.reset();
+                settings_.setInputs(sources);
+                emit inputErrorChanged();
+                emit inputsChanged();
+                analyse();
+            };
+        },
+        [this, sources = wantedSources_](const Error& error) { failInputs(sources, error); });
+}
+
+void Document::failInputs(const std::vector<InputSource>& sources, const Error& error) {
+    inputError_ = error;
+    if (inputState_ == InputState::Usable) {
+        wantedSources_ = settings_.project().inputs;
+    } else {
+        // With nothing to fall back on, the sources stand, so they can be mended one at a time.
+        inputState_ = InputState::Failed;
+        settings_.setInputs(sources);
+        emit inputsChanged();
+        analyse();
+    }
+    emit inputErrorChanged();
+}
+
+InputSource Document::sourceOf(const std::string& name) const {
+    auto found = std::ranges::find(wantedSources_, name, &InputSource::name);
+    const auto input = std::ranges::find(inputs_, name, &PreparedInput::name);
+    const bool given = input != inputs_.end() && !input->filledIn;
+    if (found == wantedSources_.end() && (given || model_->inputs.size() == 1)) {
+        found = std::ranges::find(wantedSources_, "", &InputSource::name);
+    }
+    InputSource source = found != wantedSources_.end() ? *found : InputSource();
+    source.name = name;
+    return source;
+}
+
+void Document::setSource(const InputSource& source) {
+    std::vector<InputSource> sources{source};
+    const auto keep = [&](const std::string& name) {
+        const bool kept = std::ranges::find(sources, name, &InputSource::name) != sources.end();
+        if (!kept && !name.empty() && sourceOf(name) != InputSource{name}) {
+            sources.push_back(sourceOf(name));
+        }
+    };
+    std::ranges::for_each(model_->inputs, keep, &Port::name);
+    std::ranges::for_each(wantedSources_, keep, &InputSource::name);
+    std::erase(sources, InputSource{source.name});
+    std::ranges::sort(sources, {}, &InputSource::name);
+    setInputs(std::move(sources));
+}
+
+void Document::useInputFile(const std::string& path) {
+    const QFileInfo file(toQString(path));
+    const std::vector<Port>& ports = model_->inputs;
+    if (ports.empty() || (ports.size() > 1 && file.suffix() == "npz")) {
+        setInputs({{.path = absolutePath(path)}});
+        return;
+    }
+    auto port = std::ranges::find(ports, file.completeBaseName().toStdString(), &Port::name);
+    if (port == ports.end()) {
+        port = std::ranges::find_if(ports, looksLikeImage);
+    }
+    InputSource source = sourceOf(port != ports.end() ? port->name : ports.front().name);
+    source.path = absolutePath(path);
+    setSource(source);
+}
+
+void Document::analyse() {
+    std::map<TensorRef, TensorSpec> specs;
+    for (const PreparedInput& input : inputs_) {
+        specs[input.tensor] = input.value.spec();
+    }
+    if (std::exchange(analysedFor_, specs) == specs) {
+        return;
+    }
+    requests_.post(Lane::Pool, this, "shapes", [this, model = model_, specs] {
+        return [this, shapes = inferShapes(*model, specs)]() mutable {
+            requests_.discard(std::exchange(shapes_, std::move(shapes)));
+            emit shapesChanged();
+        };
+    });
+    requests_.post(Lane::Pool, this, "problems", [this, model = model_, specs] {
+        return [this, problems = findProblems(*model, specs)]() mutable {
+            problems_ = std::move(problems);
+            emit problemsChanged();
+        };
+    });
+}
+
+bool Document::isChecking() const {
+    return model_ && (!analysedFor_ || requests_.isWaiting(this, "problems"));
+}
+
+void Document::save(const std::string& path, const Bookmark& position) {
+    Project project = settings_.project();
+    project.position = position;
+    saveProject(project, path);
+    saved_ = project;
+    projectPath_ = absolutePath(path);
+    emit saved(toQString(projectPath_));
+}
+
+bool Document::hasUnsavedEdits() const {
+    const bool hasFile = !projectPath_.empty();
+    return model_ && editsOf(settings_.project(), hasFile) != editsOf(saved_, hasFile);
+}
+
+} // namespace kernelscope

@@ -1,0 +1,85 @@
+#include "ui/session/thumbnails.h"
+
+#include "core/picture/picture.h"
+#include "core/support/stopwatch.h"
+#include "ui/session/session.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr qsizetype budgetBytes = 64 << 20;
+constexpr size_t batchSize = 32;
+constexpr size_t maxWanted = 1024;
+/// A tensor that the history has dropped takes a while, and steps are waiting.
+constexpr double batchMilliseconds = 10;
+
+} // namespace
+
+Thumbnails::Thumbnails(Session& session) : session_(session), images_(budgetBytes) {}
+
+Thumbnails::Key Thumbnails::keyOf(const TensorRecord& record) {
+    return {record.buffer, qHashRange(record.spec.shape.begin(), record.spec.shape.end())};
+}
+
+QImage Thumbnails::find(const TensorRecord& record) {
+    const Key key = keyOf(record);
+    if (const QImage* image = images_.object(key)) {
+        return *image;
+    }
+    if (record.hasElements() && !asked_.contains(key)) {
+        if (wanted_.size() >= maxWanted) {
+            asked_.remove(keyOf(wanted_.front()));
+            wanted_.erase(wanted_.begin());
+        }
+        asked_.insert(key);
+        wanted_.push_back(record);
+        makeNextBatch();
+    }
+    return {};
+}
+
+void Thumbnails::clear() {
+    session_.cancel(this, "make");
+    images_.clear();
+    wanted_.clear();
+    asked_.clear();
+    busy_ = false;
+}
+
+void Thumbnails::makeNextBatch() {
+    if (busy_ || wanted_.empty()) {
+        return;
+    }
+    busy_ = true;
+    const auto count = static_cast<ptrdiff_t>(std::min(batchSize, wanted_.size()));
+    const std::vector<TensorRecord> batch(wanted_.rbegin(), wanted_.rbegin() + count);
+    wanted_.erase(wanted_.end() - count, wanted_.end());
+
+    const auto draw = [batch](Run& run) {
+        const Stopwatch stopwatch;
+        std::vector<QImage> images;
+        do {
+            try {
+                images.push_back(
+                    thumbnail(run.tensor(batch[images.size()]), Session::thumbnailSize));
+            } catch (const std::exception&) {
+                // It has no picture. The Tensor panel says why, if it is looked at.
+                images.emplace_back();
+            }
+        } while (images.size() < batch.size() && stopwatch.milliseconds() < batchMilliseconds);
+        return images;
+    };
+    session_.withRun(this, "make", draw, [this, batch](const std::vector<QImage>& images) {
+        for (size_t index = 0; index < images.size(); ++index) {
+            const Key key = keyOf(batch[index]);
+            asked_.remove(key);
+            images_.insert(key, new QImage(images[index]), images[index].sizeInBytes() + 256);
+        }
+        wanted_.insert(wanted_.end(), batch.begin() + std::ssize(images), batch.end());
+        busy_ = false;
+        makeNextBatch();
+        emit made();
+    });
+}
+
+} // namespace kernelscope

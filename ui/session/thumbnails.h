@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/run/trace.h"
+
+#include <QCache>
+#include <QImage>
+#include <QObject>
+#include <QSet>
+
+namespace kernelscope {
+
+class Session;
+
+/// Small pictures of the run's tensors, made for those that are asked for and kept within a budget.
+class Thumbnails : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Thumbnails(Session& session);
+
+    QImage find(const TensorRecord& record);
+    /// For a new run, whose buffers are all others.
+    void clear();
+
+signals:
+    void made();
+
+private:
+    /// Aliases share a buffer, but not always a shape.
+    using Key = std::pair<qint64, size_t>;
+    static Key keyOf(const TensorRecord& record);
+
+    void makeNextBatch();
+
+    Session& session_;
+    QCache<Key, QImage> images_;
+    /// The latest are made first, since they are the ones in view.
+    std::vector<TensorRecord> wanted_;
+    QSet<Key> asked_;
+    bool busy_ = false;
+};
+
+} // namespace kernelscope
