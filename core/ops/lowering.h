@@ -28,6 +28,10 @@ public:
     }
 };
 
+/// Refuses a size, stride or amount that is under `least` or past the limit for a tensor. The
+/// product of two that pass cannot overflow.
+int64_t checkedSize(int64_t size, std::string_view what, int64_t least = 0);
+
 /// What a lowering is given: one node, its inputs, and the sink for its calls.
 class OpContext {
 public:
@@ -36,6 +40,8 @@ public:
 
     const Node& node() const { return node_; }
     KernelSink& sink() const { return sink_; }
+    /// So that a context can be given to the helpers in common/.
+    operator KernelSink&() const { return sink_; }
 
     /// An input has one reference if this is its last use and nothing else holds its buffer.
     const Values& inputs() const { return inputs_; }
@@ -44,6 +50,15 @@ public:
                 index + 1, inputs_.size());
         return inputs_[index];
     }
+    /// Inputs `first` to `last` - 1.
+    Values inputs(size_t first, size_t last) const;
+
+    /// The values of an input that is a parameter. Another dtype or shape is refused.
+    Ints ints(size_t index) const;
+    int64_t integer(size_t index) const;
+    double number(size_t index) const;
+    /// A vector of sizes, none of them negative.
+    Shape shape(size_t index) const;
 
     template <typename T>
     T attribute(std::string_view name) const {
@@ -53,6 +68,9 @@ public:
     T attribute(std::string_view name, T fallback) const {
         return node_.attributes.get<T>(name, std::move(fallback));
     }
+    /// A string attribute that must be one of the choices, and is the first if absent.
+    std::string_view choice(std::string_view name,
+                            std::initializer_list<std::string_view> choices) const;
 
 private:
     const Node& node_;

@@ -49,7 +49,7 @@ struct OpDefinition {
     OpKind kind;
     /// One sentence on what it does.
     std::string_view summary;
-    /// Names of the operands, separated by spaces; the last repeats, numbered, if there are more.
+    /// Names of the operands, separated by spaces. One that ends in "..." repeats, numbered.
     std::string_view inputNames;
     Lowering lower;
     Role role = Role::Lowered;

@@ -1,0 +1,105 @@
+#include "core/ops/op_table.h"
+
+#include "core/ops/tensorflow/families.h"
+
+#include <array>
+
+namespace kernelscope {
+namespace {
+
+using OpsByName = std::unordered_map<std::string_view, OpDefinition>;
+
+std::vector<std::string_view> words(std::string_view text) {
+    std::vector<std::string_view> result;
+    while (!text.empty()) {
+        result.push_back(text.substr(0, text.find(' ')));
+        text.remove_prefix(std::min(result.back().size() + 1, text.size()));
+    }
+    return result;
+}
+
+OpsByName indexByName(const ops::OpFamily& definitions) {
+    OpsByName table;
+    for (const OpDefinition& definition : definitions) {
+        for (const std::string_view name : words(definition.name)) {
+            table.emplace(name, definition).first->second.name = name;
+        }
+    }
+    return table;
+}
+
+const OpsByName& tensorflowTable() {
+    static const OpsByName table = indexByName(ops::tensorflow::allOps());
+    return table;
+}
+
+/// The function that a call runs, if the model has it.
+const Graph* calledFunction(const Model& model, const Node& node) {
+    const auto* named = std::get_if<FunctionName>(node.attributes.find("f"));
+    const GraphId function = model.findFunction(named != nullptr ? named->name : node.op);
+    return function == noGraph ? nullptr : &model.graphs[function];
+}
+
+std::string operandName(std::string_view inputNames, int inputCount, int index) {
+    constexpr std::string_view repeats = "...";
+    const std::vector<std::string_view> names = words(inputNames);
+    const int repeatCount = std::max(inputCount - static_cast<int>(names.size()) + 1, 0);
+    int first = 0;
+    for (std::string_view name : names) {
+        if (name.ends_with(repeats)) {
+            name.remove_suffix(repeats.size());
+            if (index < first + repeatCount) {
+                return fmt::format("{} {}", name, index - first);
+            }
+            first += repeatCount;
+        } else if (index == first++) {
+            return std::string(name);
+        }
+    }
+    return fmt::format("input {}", index);
+}
+
+} // namespace
+
+std::string_view toString(OpKind kind) {
+    static constexpr std::array names{"Input",      "Constant",      "Convolution", "Matrix",
+                                      "Activation", "Arithmetic",    "Logic",       "Reduction",
+                                      "Pooling",    "Normalization", "Image",       "Layout",
+                                      "Indexing",   "Control",       "Container",   "Other"};
+    static_assert(names.size() == static_cast<size_t>(OpKind::Other) + 1);
+    return names[static_cast<size_t>(kind)];
+}
+
+const OpDefinition* findOp(const Model& model, const Node& node) {
+    static const OpDefinition functionCall{
+        "Function", OpKind::Control, "Calls the library function of this name.", "argument...",
+        {},         Role::Call};
+    const OpsByName& table = tensorflowTable();
+    if (const auto found = table.find(node.op); found != table.end()) {
+        return &found->second;
+    }
+    return model.findFunction(node.op) == noGraph ? nullptr : &functionCall;
+}
+
+std::string inputName(const Model& model, const Node& node, int index) {
+    const OpDefinition* definition = findOp(model, node);
+    if (definition != nullptr && definition->role == Role::Call) {
+        const Graph* function = calledFunction(model, node);
+        if (function != nullptr && index < std::ssize(function->arguments)) {
+            return function->nodes[function->arguments[index]].name;
+        }
+    }
+    return operandName(definition != nullptr ? definition->inputNames : "",
+                       static_cast<int>(node.inputs.size()), index);
+}
+
+std::vector<const OpDefinition*> tensorflowOps() {
+    std::vector<const OpDefinition*> sorted;
+    for (const auto& [name, definition] : tensorflowTable()) {
+        sorted.push_back(&definition);
+    }
+    std::ranges::sort(sorted, {}, &OpDefinition::name);
+    return sorted;
+}
+
+} // namespace kernelscope

@@ -1,0 +1,62 @@
+#include "core/ops/common/reduction.h"
+#include "core/ops/tensorflow/conventions.h"
+#include "core/ops/tensorflow/families.h"
+
+namespace kernelscope::ops::tensorflow {
+namespace {
+
+Windows poolWindows(const OpContext& op, const Value& x, int spatialRank) {
+    const Ints sizes =
+        DataFormat(op).spatial(op.attribute<Ints>("ksize"), spatialRank + 2, "ksize");
+    return windowsOf(op, x.shape(), sizes);
+}
+
+template <ReduceOp reduction, int spatialRank>
+Values lowerPool(OpContext& op) {
+    const DataFormat format(op);
+    const Value x = format.enter(op.input(0));
+    return {format.leave(pool(op, reduction, x, poolWindows(op, x, spatialRank)))};
+}
+
+Values lowerMaxPoolWithArgmax(OpContext& op) {
+    const Value& x = op.input(0);
+    const Windows windows = poolWindows(op, x, 2);
+    const Value maxima = pool(op, ReduceOp::Max, x, windows);
+    const auto indexType = op.attribute("Targmax", DType::Int64);
+    if (maxima.count() == 0) {
+        return {maxima, zeros(op, {indexType, maxima.shape()})};
+    }
+
+    // Each window sees the flat position of each pixel's first channel. Padding, and any pixel
+    // under the maximum, is given a position that cannot be the least.
+    constexpr double never = std::numeric_limits<int32_t>::max();
+    const int64_t channels = x.shape()[3];
+    const int64_t images = op.attribute("include_batch_in_index", false) ? x.shape()[0] : 1;
+    const Shape pixels = x.shape().with(0, images).with(3, 1);
+    const Value starts = reshape(op, iota(op, DType::Int32, pixels.count(), 0, channels), pixels);
+    const Value perWindow = reshape(op, maxima, maxima.shape().inserting(3, 1).inserting(3, 1));
+    const Value loses = binary(op, BinaryOp::Less, patches(op, x, windows, 0), perWindow);
+    const Value candidates = select(op, loses, never, patches(op, starts, windows, never));
+    const Value first = reduce(op, ReduceOp::Min, candidates, {3, 4});
+    return {maxima, cast(op, add(op, first, iota(op, DType::Int32, channels)), indexType)};
+}
+
+} // namespace
+
+OpFamily poolingOps() {
+    using enum OpKind;
+    return {
+        {"MaxPool", Pooling, "Takes the largest value in each window of an image.", "input",
+         lowerPool<ReduceOp::Max, 2>},
+        {"AvgPool", Pooling, "Takes the mean of each window of an image.", "input",
+         lowerPool<ReduceOp::Mean, 2>},
+        {"MaxPool3D", Pooling, "Takes the largest value in each window of a volume.", "input",
+         lowerPool<ReduceOp::Max, 3>},
+        {"AvgPool3D", Pooling, "Takes the mean of each window of a volume.", "input",
+         lowerPool<ReduceOp::Mean, 3>},
+        {"MaxPoolWithArgmax", Pooling, "Gives the largest value in each window, and where it was.",
+         "input", lowerMaxPoolWithArgmax},
+    };
+}
+
+} // namespace kernelscope::ops::tensorflow
