@@ -14,11 +14,23 @@ namespace {
 /// Below this, reading costs less than mapping.
 constexpr qint64 smallestMapped = qint64{256} << 10;
 
-[[noreturn]] void failToWrite(const QSaveFile& file, int errorNumber) {
-    const bool isFull = file.error() == QFileDevice::ResourceError || errorNumber == ENOSPC ||
-                        errorNumber == EDQUOT || errorNumber == EFBIG;
+[[noreturn]] void failToWrite(const QFileDevice& file) {
+    const bool isFull = file.error() == QFileDevice::ResourceError || errno == ENOSPC ||
+                        errno == EDQUOT || errno == EFBIG;
     throw Error(fmt::format("cannot be written: {}", file.errorString().toStdString()),
                 isFull ? Error::Kind::Machine : Error::Kind::Input);
+}
+
+/// It flushes, since Qt 6.4's commit() renames the file even when its own last flush fails.
+void writeAll(QFileDevice& file, const std::function<void(QIODevice&)>& write) {
+    errno = 0;
+    if (!file.open(QIODevice::WriteOnly)) {
+        failToWrite(file);
+    }
+    write(file);
+    if (file.error() != QFileDevice::NoError || !file.flush()) {
+        failToWrite(file);
+    }
 }
 
 } // namespace
@@ -91,15 +103,17 @@ void writeFile(const std::string& path, std::string_view contents) {
 
 void writeFile(const std::string& path, const std::function<void(QIODevice&)>& write) {
     withFileNamed(path, [&] {
-        QSaveFile file(QString::fromStdString(path));
-        errno = 0;
-        if (!file.open(QIODevice::WriteOnly)) {
-            failToWrite(file, errno);
+        const QFileInfo info(QString::fromStdString(path));
+        require(info.dir().exists(), "cannot be written: its folder does not exist");
+        if (info.exists() && !info.isFile() && !info.isDir()) {
+            // Renaming a file over /dev/null or a pipe would destroy it.
+            QFile device(info.filePath());
+            return writeAll(device, write);
         }
-        write(file);
-        // Qt 6.4's commit() renames the file even when its own last flush fails.
-        if (file.error() != QFileDevice::NoError || !file.flush() || !file.commit()) {
-            failToWrite(file, errno);
+        QSaveFile file(info.filePath());
+        writeAll(file, write);
+        if (!file.commit()) {
+            failToWrite(file);
         }
     });
 }

@@ -1,0 +1,136 @@
+#include "core/analysis/problems.h"
+
+#include "core/ops/op_table.h"
+#include "core/plan/plan.h"
+#include "core/plan/topological_order.h"
+#include "core/run/shape_inference.h"
+
+#include <cmath>
+#include <set>
+
+namespace kernelscope {
+namespace {
+
+/// A library also holds functions for training and for other devices, which never run.
+std::vector<GraphId> reachableGraphs(const Model& model) {
+    std::vector<GraphId> graphs;
+    std::vector<bool> seen(model.graphs.size());
+    const auto reach = [&](GraphId graph) {
+        if (graph != noGraph && !seen[graph]) {
+            seen[graph] = true;
+            graphs.push_back(graph);
+        }
+    };
+    reach(mainGraph);
+    reach(model.initializer);
+    for (size_t next = 0; next < graphs.size();
+         ++next) { // NOLINT(modernize-loop-convert): it grows
+        for (const Node& node : model.graphs[graphs[next]].nodes) {
+            std::ranges::for_each(calleesOf(model, node), reach);
+        }
+    }
+    return graphs;
+}
+
+int64_t countNans(const Tensor& tensor) {
+    return visitNumeric(tensor.dtype(), [&]<typename T>() {
+        return std::ranges::count_if(tensor.values<T>(), [](T value) {
+            return std::isnan(std::real(value)) || std::isnan(std::imag(value));
+        });
+    });
+}
+
+std::optional<Error> faultOfWeight(const Constant& constant) {
+    if (!isFloat(constant.spec().dtype) && !isComplex(constant.spec().dtype)) {
+        return std::nullopt;
+    }
+    try {
+        const Tensor weight = constant.value();
+        if (const int64_t nans = countNans(weight); nans > 0) {
+            return Error(
+                fmt::format("the weight holds NaN in {} of its {} elements", nans, weight.count()));
+        }
+        return std::nullopt;
+    } catch (...) {
+        return currentError();
+    }
+}
+
+/// Lists each fault once, though several checks may meet it: a missing shard fails every weight
+/// in it, and then the nodes that read them.
+class ProblemList {
+public:
+    explicit ProblemList(const Model& model) : model_(model) {}
+
+    void add(Problem problem) {
+        causes_.insert(keyOf(problem.error));
+        nodes_.emplace(problem.graph, problem.node);
+        problems_.push_back(std::move(problem));
+    }
+
+    void addIfNew(const Error& error, GraphId graph, NodeId node) {
+        const bool hasPlace = !error.file().empty() || !error.node().empty();
+        if ((hasPlace && causes_.contains(keyOf(error))) ||
+            (node != noNode && nodes_.contains({graph, node}))) {
+            return;
+        }
+        causes_.insert(keyOf(error));
+        add({node == noNode ? error : error.atNode(model_.graphs[graph].nodes[node].name), graph,
+             node});
+    }
+
+    std::vector<Problem> take() { return std::move(problems_); }
+
+private:
+    /// A fault of a file is the same at whichever node it shows.
+    static std::string keyOf(const Error& error) {
+        return (error.file().empty() ? error.node() : error.file()) + '\n' + error.cause();
+    }
+
+    const Model& model_;
+    std::vector<Problem> problems_;
+    std::set<std::string> causes_;
+    std::set<std::pair<GraphId, NodeId>> nodes_;
+};
+
+void checkNodes(const Model& model, GraphId id, ProblemList& problems) {
+    const Graph& graph = model.graphs[id];
+    for (NodeId index = 0; index < graph.size(); ++index) {
+        const Node& node = graph.nodes[index];
+        if (!node.op.empty() && findOp(model, node) == nullptr) {
+            problems.add(
+                {Error(fmt::format("the op {} is not supported", node.op)).atNode(node.name), id,
+                 index});
+        } else if (node.constant) {
+            if (const std::optional<Error> fault = faultOfWeight(*node.constant)) {
+                problems.addIfNew(*fault, id, index);
+            }
+        }
+    }
+}
+
+} // namespace
+
+std::vector<Problem> findProblems(const Model& model,
+                                  const std::map<TensorRef, TensorSpec>& inputs) {
+    const std::vector<GraphId> graphs = reachableGraphs(model);
+    const std::set<GraphId> reachable(graphs.begin(), graphs.end());
+    ProblemList problems(model);
+    for (const Problem& problem : model.problems) {
+        if (reachable.contains(problem.graph)) {
+            problems.add(problem);
+        }
+    }
+    for (const GraphId graph : graphs) {
+        checkNodes(model, graph, problems);
+        for (Problem& cycle : topologicalOrder(model, graph).cycles) {
+            problems.add(std::move(cycle));
+        }
+    }
+    for (const Problem& mismatch : inferShapes(model, inputs).mismatches) {
+        problems.addIfNew(mismatch.error, mismatch.graph, mismatch.node);
+    }
+    return problems.take();
+}
+
+} // namespace kernelscope
