@@ -15,10 +15,10 @@ target_link_libraries(kernelscope_core
             simdjson::simdjson ${FARMHASH_LIBRARY})
 embed_resources(kernelscope_core samples)
 
-# Lets the compiler vectorise loops that hold comparisons and square roots.
+# Integers wrap, and loops that hold comparisons and square roots are vectorised.
 file(GLOB hot_sources CONFIGURE_DEPENDS cpu/*.cpp picture/render.cpp tensor/statistics.cpp)
 set_source_files_properties(${hot_sources}
-    PROPERTIES COMPILE_OPTIONS "-ftree-vectorize;-fno-math-errno;-fno-trapping-math")
+    PROPERTIES COMPILE_OPTIONS "-ftree-vectorize;-fwrapv;-fno-math-errno;-fno-trapping-math")
 
 # Only the readers see the generated code.
 set(schema ${CMAKE_CURRENT_SOURCE_DIR}/formats/tensorflow/graph_def.proto)

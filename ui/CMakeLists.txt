@@ -5,7 +5,7 @@ add_library(kernelscope_ui STATIC ${sources})
 set_target_properties(kernelscope_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(kernelscope_ui
     PUBLIC kernelscope_core Qt6::Concurrent Qt6::Widgets
-    PRIVATE QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg)
+    PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg)
 target_precompile_headers(kernelscope_ui PRIVATE
     <QAction> <QApplication> <QBoxLayout> <QComboBox> <QFuture> <QLabel> <QMenu> <QMouseEvent>
     <QPainter> <QToolButton> <QTreeView> <QWidget> <fmt/core.h>)

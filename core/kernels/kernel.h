@@ -50,6 +50,9 @@ struct Binary {
     BinaryOp op;
 };
 
+constexpr std::string_view zeroDivisorCause = "an integer is divided by zero";
+constexpr std::string_view negativePowerCause = "an integer is raised to a negative power";
+
 /// (condition, a, b), all broadcast.
 struct Select {};
 
@@ -214,6 +217,8 @@ struct Routine {
 std::string_view toString(UnaryOp op);
 std::string_view toString(BinaryOp op);
 std::string_view toString(ReduceOp op);
+/// "Relu6"; empty if it limits nothing.
+std::string toString(const Clamp& clamp);
 
 } // namespace kernelscope::kernel
 
@@ -231,6 +236,9 @@ using Kernel =
 std::string_view kernelName(const Kernel& kernel);
 /// What the call does: "Relu", "Transpose", "Conv + Relu6".
 std::string kernelTitle(const Kernel& kernel);
+
+/// The kernel's fused activation; one that limits nothing if it has none.
+kernel::Clamp clampOf(const Kernel& kernel);
 
 /// Checks the inputs against the kernel and gives the output's dtype and shape. Backends rely on
 /// these checks. Not for Routine.

@@ -65,7 +65,6 @@ private:
 
     std::string reasonForMiss(const PlanKey& key) const;
     void evictBeyondCapacity(const std::string& reason);
-    void log(OrderCacheEvent event);
 
     int64_t capacity_;
     CacheCounters counters_;

@@ -17,39 +17,43 @@ struct Loop {
     std::vector<int> releases;
 };
 
-/// One node in the order. Each tensor that something reads has a slot.
+/// One node in the order. Each tensor that another node reads has a slot.
 struct Instruction {
     struct Operand {
-        int slot;
+        int slot = 0;
         /// Nothing reads the slot after this, so its value can be taken.
         bool lastUse = false;
     };
-    struct Result {
-        int port;
-        int slot;
+    /// Ties one of the node's outputs to a place in a list.
+    struct Binding {
+        int port = 0;
+        int index = 0;
     };
 
     NodeId node = noNode;
     /// Null for an op that is not supported.
     const OpDefinition* op = nullptr;
-    /// Its values are given by feeds or arguments, so it reads nothing.
+    /// Why it cannot run, if that is already known.
+    std::shared_ptr<const Error> defect;
+    /// All that is needed of it is fed, so it reads nothing.
     bool given = false;
     std::vector<Operand> operands;
     /// The positions of the instructions that it waits for.
     std::vector<int> controls;
-    std::vector<Result> results;
+    std::vector<Binding> slots;
+    std::vector<Binding> feeds;
+    std::vector<Binding> fetches;
 };
 
-/// The nodes of one graph that some results need, in topological order, with each tensor's last
-/// use. The nodes of a loop are adjacent.
+/// The nodes of one graph that some fetches need, in topological order, with each tensor's last
+/// use. The nodes of a loop are adjacent. A function's feeds are its arguments.
 struct Schedule {
     GraphId graph = mainGraph;
     std::vector<Instruction> instructions;
     /// Sorted by their beginnings, outer before inner.
     std::vector<Loop> loops;
     int slotCount = 0;
-    std::vector<int> givenSlots;
-    std::vector<int> resultSlots;
+    int fetchCount = 0;
 };
 
 /// What to compute, from what.
@@ -58,16 +62,15 @@ struct PlanKey {
     /// Sorted and distinct, so that the order in which they were named does not matter.
     std::vector<TensorRef> feeds;
     std::vector<TensorRef> fetches;
-    /// Every node runs, and all its outputs are fetched.
-    bool fetchAll = false;
 
     auto operator<=>(const PlanKey&) const = default;
 };
 
 PlanKey makePlanKey(const Model& model, std::vector<TensorRef> feeds,
-                    std::vector<TensorRef> fetches, bool fetchAll = false);
+                    std::vector<TensorRef> fetches);
 
-/// The schedule of the main graph, and those of the functions that it can reach.
+/// The schedule of the main graph, and those of the functions that it can reach. The main graph
+/// is fed the key's feeds, then the initializer's results.
 struct Plan {
     PlanKey key;
     Schedule main;

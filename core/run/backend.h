@@ -40,13 +40,15 @@ struct BackendCaches {
 
 /// One kernel call as a backend sees it. The inputs are checked and the output is not empty.
 struct Call {
+    using PassObserver = std::function<void(PassRecord, const Values& inputs, const Value& output)>;
+
     const Kernel& kernel;
     const Values& inputs;
     const TensorSpec& output;
     /// Named by an error that a shader reports later.
     const std::string& node;
     /// Set while a run is recorded: the backend times each pass and reports it with its textures.
-    std::function<void(PassRecord, const Values& inputs, const Value& output)> onPass;
+    const PassObserver& onPass;
 };
 
 /// Executes kernel calls. It is used from one thread, the one that made it.
@@ -68,6 +70,8 @@ public:
     /// Why the CPU must compute this call instead; empty if this backend can.
     virtual std::string reasonToHandOff(const Call& /*call*/) const { return {}; }
     virtual Value run(const Call& call) = 0;
+    /// Dispatches since the backend was made.
+    virtual int64_t passCount() const { return 0; }
     /// Waits for the calls so far, and throws any error that they met.
     virtual void finish() {}
 

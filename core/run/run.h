@@ -23,7 +23,8 @@ struct RunSetup {
     ModelPtr model;
     std::vector<Feed> feeds;
     std::vector<TensorRef> fetches;
-    /// Also fetches every tensor that the main graph computes; a loop's are from its last trip.
+    /// Also fetches every tensor that the main graph computes on the way to the fetches; a loop's
+    /// are from its last trip.
     bool fetchAll = false;
     Flags flags;
     ShaderOverrides shaders;
@@ -75,6 +76,8 @@ public:
     /// The elements of a recorded tensor. One that the history has dropped is computed again.
     Tensor tensor(const TensorRecord& record);
     int64_t historyBytes() const;
+    /// The step and the call in it that computed a recorded buffer; none for an input or a weight.
+    std::optional<std::pair<int, int>> producerOf(BufferId buffer) const;
 
 private:
     struct State;

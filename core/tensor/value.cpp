@@ -25,14 +25,28 @@ Buffer::~Buffer() {
 }
 
 Tensor Value::read() const {
-    require(!isHandle(dtype()), "a {} handle has no elements to read", dtype());
+    Tensor tensor = peek();
     if (!buffer_->host) {
-        if (!buffer_->device) {
-            throw ValueUnknown();
-        }
-        buffer_->host = buffer_->device->read(spec_);
+        buffer_->host = tensor;
     }
-    return buffer_->host->reshaped(shape());
+    return tensor;
+}
+
+Tensor Value::peek() const {
+    require(!isHandle(dtype()), "a {} handle has no elements to read", dtype());
+    if (buffer_->host) {
+        return buffer_->host->reshaped(shape());
+    }
+    if (!buffer_->device) {
+        throw ValueUnknown();
+    }
+    return buffer_->device->read(spec_);
+}
+
+std::vector<TensorSpec> specsOf(const Values& values) {
+    std::vector<TensorSpec> specs(values.size());
+    std::ranges::transform(values, specs.begin(), &Value::spec);
+    return specs;
 }
 
 } // namespace kernelscope

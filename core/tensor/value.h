@@ -43,15 +43,29 @@ public:
     /// Unique in this process.
     BufferId id() const { return id_; }
     int64_t bytes() const { return bytes_; }
+    bool isCountedBy(const Ledger& ledger) const { return ledger_.get() == &ledger; }
 
     std::optional<Tensor> host;
     std::shared_ptr<DeviceMemory> device;
     std::shared_ptr<Container> container;
-    /// Other arrangements of the elements that a backend made and keeps, such as a filter laid
-    /// out for its tile, under keys of the backend's choosing.
-    std::map<Ints, std::shared_ptr<void>> layouts;
+
+    /// Another arrangement of the elements, such as a filter laid out for a tile. A backend makes
+    /// it once and keeps it here, under a key that tells it from every other kind.
+    template <typename T, typename Make>
+    const T& layout(const Ints& key, Make make) {
+        if (!layouts_.contains(key)) {
+            if (layouts_.size() >= maxLayouts) {
+                layouts_.clear();
+            }
+            layouts_.emplace(key, std::make_shared<T>(make()));
+        }
+        return *static_cast<const T*>(layouts_.at(key).get());
+    }
 
 private:
+    static constexpr size_t maxLayouts = 8;
+
+    std::map<Ints, std::shared_ptr<void>> layouts_;
     std::shared_ptr<Ledger> ledger_;
     BufferId id_;
     int64_t bytes_;
@@ -78,6 +92,8 @@ public:
 
     /// The elements on the host, read back from the device if they are not there yet.
     Tensor read() const;
+    /// The same, but leaves no copy on the host, so that looking changes nothing in the run.
+    Tensor peek() const;
 
     /// What this handle points to. Another kind of container, or none, is refused.
     template <typename T>
@@ -93,6 +109,8 @@ private:
 };
 
 using Values = std::vector<Value>;
+
+std::vector<TensorSpec> specsOf(const Values& values);
 
 /// Thrown by Value::read while shapes are inferred, when a shape depends on data.
 class ValueUnknown : public std::exception {};

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace kernelscope {
+
+/// Orders items so that each follows what it depends on, finishing one chain before it starts the
+/// next, which keeps few tensors alive.
+class DepthFirstOrder {
+public:
+    using Dependencies = std::vector<std::vector<int>>;
+
+    /// Items that wait on one another, each for the next. Long ones are cut short.
+    using Cycle = std::vector<int>;
+    static constexpr size_t longestCycleListed = 8;
+
+    /// The dependencies must outlive it.
+    explicit DepthFirstOrder(const Dependencies& dependencies);
+
+    /// Appends the item, after whatever it needs that is not in the order yet.
+    void visit(int root);
+
+    const std::vector<int>& order() const { return order_; }
+    /// Each starts with the item that was placed before the one that it waits for.
+    const std::vector<Cycle>& cycles() const { return cycles_; }
+
+private:
+    static constexpr int unseen = -1;
+    static constexpr int placed = -2;
+
+    const Dependencies& dependencies_;
+    /// For an item being visited, its place on the stack.
+    std::vector<int> state_;
+    std::vector<int> order_;
+    std::vector<Cycle> cycles_;
+};
+
+} // namespace kernelscope

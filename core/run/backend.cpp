@@ -1,0 +1,30 @@
+#include "core/run/backend.h"
+
+namespace kernelscope {
+
+Value Backend::allocate(const TensorSpec& spec) {
+    return {spec, std::make_shared<Buffer>(ledger_, spec.bytes())};
+}
+
+Value Backend::adopt(Tensor tensor) {
+    Value value = allocate(tensor.spec());
+    value.buffer().host = std::move(tensor);
+    return value;
+}
+
+Value Backend::weight(const ConstantPtr& constant) {
+    if (const auto found = weights_.find(constant); found != weights_.end()) {
+        return found->second;
+    }
+    const Tensor tensor = constant->value();
+    const Value value(tensor.spec(),
+                      std::make_shared<Buffer>(weightLedger_, tensor.spec().bytes()));
+    value.buffer().host = tensor;
+    return weights_[constant] = value;
+}
+
+void Backend::releaseUnusedWeights() {
+    std::erase_if(weights_, [](const auto& entry) { return entry.first.expired(); });
+}
+
+} // namespace kernelscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/ops/op_table.h"
+
+namespace kernelscope {
+
+/// The outputs of a live Switch, Merge, Enter, Exit or NextIteration.
+Values route(Role role, const Values& inputs, KernelSink& sink);
+
+/// Refuses a loop that has gone past its limit.
+void checkIterations(int64_t iteration, int64_t limit);
+
+/// A Call, If, Case or While node while its functions run. It says which to run next.
+class Invocation {
+public:
+    struct Next {
+        GraphId function;
+        Values arguments;
+        /// Of a While.
+        std::optional<int64_t> iteration;
+    };
+
+    Invocation(const Model& model, const Node& node, Role role, int64_t maxIterations);
+
+    /// Takes the node's inputs first, then the results of each function that it asked for.
+    /// Once it asks for none, takeOutputs() has the node's outputs.
+    std::optional<Next> proceed(Values values);
+    Values takeOutputs() { return std::move(carried_); }
+
+private:
+    enum class Phase { Start, Condition, Body };
+
+    Next start(Values inputs);
+    Next callOf(const std::string& function, Values arguments) const;
+    Next callOfAttribute(std::string_view attribute, Values arguments) const;
+
+    const Model& model_;
+    const Node& node_;
+    Role role_;
+    int64_t maxIterations_;
+    Phase phase_ = Phase::Start;
+    int64_t iteration_ = 0;
+    Values carried_;
+};
+
+} // namespace kernelscope

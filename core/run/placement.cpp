@@ -1,0 +1,61 @@
+#include "core/run/placement.h"
+
+#include "core/cpu/kernels.h"
+
+namespace kernelscope {
+namespace {
+
+bool isShapeArithmetic(const Flags& flags, const Values& inputs, const TensorSpec& output) {
+    const int64_t threshold = flags.value(Flag::CpuForwardThreshold);
+    const auto isSmallHostInteger = [&](const Value& input) {
+        return input.buffer().host && input.dtype() <= DType::UInt64 && input.count() < threshold;
+    };
+    return flags.enabled(Flag::CpuForward) && output.shape.count() < threshold &&
+           std::ranges::all_of(inputs, isSmallHostInteger);
+}
+
+CallResult executeRoutine(Backend& backend, const kernel::Routine& routine, const Values& inputs) {
+    std::vector<Tensor> tensors(inputs.size());
+    std::ranges::transform(inputs, tensors.begin(), &Value::read);
+    CallResult result{{}, Placement::Cpu};
+    for (Tensor& output : routine.compute(tensors)) {
+        result.outputs.push_back(backend.adopt(std::move(output)));
+    }
+    if (backend.usesShaders()) {
+        result.placement = Placement::HandOff;
+        result.handOffReason = fmt::format("{} has no natural shader", routine.name);
+    }
+    return result;
+}
+
+} // namespace
+
+CallResult executeCall(Backend& backend, const Flags& flags, const Kernel& kernel,
+                       const Values& inputs, const std::string& node,
+                       const Call::PassObserver& onPass) {
+    if (const auto* routine = std::get_if<kernel::Routine>(&kernel)) {
+        return executeRoutine(backend, *routine, inputs);
+    }
+    const TensorSpec output = outputSpec(kernel, specsOf(inputs));
+    if (kernel::isAlias(kernel, inputs.size())) {
+        return {{Value(output, inputs.front().sharedBuffer())}};
+    }
+    if (output.shape.count() == 0) {
+        return {{backend.adopt(Tensor::zeros(output))}};
+    }
+    const Call call{kernel, inputs, output, node, onPass};
+    if (!backend.usesShaders()) {
+        return {{backend.run(call)}, Placement::Cpu};
+    }
+    std::string reason = isShapeArithmetic(flags, inputs, output)
+                             ? "shape arithmetic stays on the host"
+                             : backend.reasonToHandOff(call);
+    if (reason.empty()) {
+        return {{backend.run(call)}, Placement::Shader};
+    }
+    return {{backend.adopt(cpu::compute(kernel, inputs, output))},
+            Placement::HandOff,
+            std::move(reason)};
+}
+
+} // namespace kernelscope
