@@ -1,3 +1,58 @@
-int main() {
-    return 0;
+#include "app/command.h"
+#include "app/terminal.h"
+#include "app/window_command.h"
+
+#include <fmt/core.h>
+
+namespace kernelscope {
+namespace {
+
+void printHelp(const std::vector<Command>& commands) {
+    print("Kernelscope inspects a neural network, runs it step by step, and shows every tensor.\n");
+    Table usage("Usage:");
+    usage.add({"kernelscope [MODEL | PROJECT]", "Open the window"});
+    for (const Command& command : commands) {
+        usage.add({fmt::format("kernelscope {} MODEL", command.name.toStdString()),
+                   command.summary.toStdString()});
+    }
+    usage.add({"kernelscope COMMAND --help", "List a command's options, with examples"});
+    usage.add({"kernelscope window --help", "The same for the window"});
+    usage.add({"kernelscope --version", "Print the version"});
+    usage.print();
+
+    print("\nExamples:\n  kernelscope model.json --input photo.jpg --run\n");
+    for (const Command& command : commands) {
+        print(fmt::format("  {}\n", command.examples.front().toStdString()));
+    }
+    print("\nExit status: 0 done, 1 a finding, 2 input refused, 3 this machine cannot do it.\n");
+}
+
+int dispatch(int argc, char** argv) {
+    const std::vector<Command> commands = {inspectCommand(), runCommand()};
+    const QString first = argc > 1 ? argv[1] : "";
+    if (first == "--help" || first == "-h" || first == "help") {
+        printHelp(commands);
+        return 0;
+    }
+    if (first == "--version" || first == "-v") {
+        print("kernelscope " KERNELSCOPE_VERSION "\n");
+        return 0;
+    }
+    for (const Command& command : commands) {
+        if (first == command.name) {
+            return static_cast<int>(execute(command, argc, argv));
+        }
+    }
+    if (first == "window") {
+        argv[1] = argv[0];
+        return runWindowCommand(argc - 1, argv + 1);
+    }
+    return runWindowCommand(argc, argv);
+}
+
+} // namespace
+} // namespace kernelscope
+
+int main(int argc, char** argv) {
+    return kernelscope::dispatch(argc, argv);
 }

@@ -3,7 +3,6 @@
 #include "core/ops/op_table.h"
 #include "core/plan/plan.h"
 #include "core/plan/topological_order.h"
-#include "core/run/shape_inference.h"
 
 #include <cmath>
 #include <set>
@@ -113,6 +112,10 @@ void checkNodes(const Model& model, GraphId id, ProblemList& problems) {
 
 std::vector<Problem> findProblems(const Model& model,
                                   const std::map<TensorRef, TensorSpec>& inputs) {
+    return findProblemsWith(model, inferShapes(model, inputs));
+}
+
+std::vector<Problem> findProblemsWith(const Model& model, const InferredShapes& shapes) {
     const std::vector<GraphId> graphs = reachableGraphs(model);
     const std::set<GraphId> reachable(graphs.begin(), graphs.end());
     ProblemList problems(model);
@@ -127,7 +130,7 @@ std::vector<Problem> findProblems(const Model& model,
             problems.add(std::move(cycle));
         }
     }
-    for (const Problem& mismatch : inferShapes(model, inputs).mismatches) {
+    for (const Problem& mismatch : shapes.mismatches) {
         problems.addIfNew(mismatch.error, mismatch.graph, mismatch.node);
     }
     return problems.take();

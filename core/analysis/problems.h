@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/graph/model.h"
-
-#include <map>
+#include "core/run/shape_inference.h"
 
 namespace kernelscope {
 
@@ -11,5 +9,7 @@ namespace kernelscope {
 /// not fit. `inputs` is as for inferShapes(). It decodes every weight. Safe on any thread.
 std::vector<Problem> findProblems(const Model& model,
                                   const std::map<TensorRef, TensorSpec>& inputs = {});
+/// The same, for a caller that has inferred the shapes already.
+std::vector<Problem> findProblemsWith(const Model& model, const InferredShapes& shapes);
 
 } // namespace kernelscope

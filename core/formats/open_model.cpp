@@ -6,7 +6,6 @@
 #include "core/support/limits.h"
 
 #include <QDir>
-#include <QStringDecoder>
 
 namespace kernelscope {
 namespace {
@@ -14,12 +13,8 @@ namespace {
 /// A model file's contents, without a byte order mark and in UTF-8 if it had one.
 class ModelFile {
 public:
-    explicit ModelFile(const std::string& path) : bytes_(withinLimit(path)) {
-        const QByteArrayView data(bytes_.text());
-        if (const auto encoding = QStringConverter::encodingForData(data)) {
-            decoded_ = QString(QStringDecoder(*encoding)(data)).toStdString();
-        }
-    }
+    explicit ModelFile(const std::string& path)
+        : bytes_(withinLimit(path)), decoded_(decodeMarkedText(bytes_.text())) {}
 
     std::string_view contents() const { return decoded_ ? *decoded_ : bytes_.text(); }
 

@@ -167,6 +167,21 @@ std::vector<PreparedInput> prepareInputs(const Model& model,
     return prepared;
 }
 
+std::map<TensorRef, TensorSpec> specsOfShapes(const Model& model,
+                                              const std::vector<InputSource>& sources) {
+    std::map<TensorRef, TensorSpec> specs;
+    for (const InputSource& source : sources) {
+        if (source.shape) {
+            const TensorRef tensor = findTarget(model, source.name);
+            const auto input = std::ranges::find(model.inputs, tensor, &Port::tensor);
+            const Port target = input != model.inputs.end() ? *input : Port{source.name, tensor};
+            specs[tensor] = fillingSpecOf(withShape(target, source.shape));
+            specs[tensor].checkLimits();
+        }
+    }
+    return specs;
+}
+
 std::vector<Feed> feedsOf(const std::vector<PreparedInput>& inputs) {
     std::vector<Feed> feeds;
     feeds.reserve(inputs.size());

@@ -47,6 +47,10 @@ std::vector<PreparedInput> prepareInputs(const Model& model,
                                          const std::vector<TensorRef>& fetches = {},
                                          const Filling& filling = {});
 
+/// For inferShapes(): the tensors whose shapes the sources fix.
+std::map<TensorRef, TensorSpec> specsOfShapes(const Model& model,
+                                              const std::vector<InputSource>& sources);
+
 std::vector<Feed> feedsOf(const std::vector<PreparedInput>& inputs);
 
 /// One source for one tensor, whose dtype and shape are as `target` says: for a preview, or to

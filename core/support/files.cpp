@@ -3,6 +3,7 @@
 #include <QDir>
 #include <QFileInfo>
 #include <QSaveFile>
+#include <QStringDecoder>
 
 #include <sys/stat.h>
 
@@ -95,6 +96,19 @@ void FileBytes::checkUnchanged() const {
 
 std::string readFile(const std::string& path) {
     return std::string(FileBytes(path).text());
+}
+
+std::optional<std::string> decodeMarkedText(std::string_view contents) {
+    const QByteArrayView data(contents);
+    if (const auto encoding = QStringConverter::encodingForData(data)) {
+        return QString(QStringDecoder(*encoding)(data)).toStdString();
+    }
+    return std::nullopt;
+}
+
+std::string readText(const std::string& path) {
+    const std::string contents = readFile(path);
+    return decodeMarkedText(contents).value_or(contents);
 }
 
 void writeFile(const std::string& path, std::string_view contents) {

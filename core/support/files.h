@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -32,6 +33,11 @@ private:
 };
 
 std::string readFile(const std::string& path);
+
+/// Text that begins with a byte order mark, as UTF-8 without one. Empty for anything else.
+std::optional<std::string> decodeMarkedText(std::string_view contents);
+/// A text file as UTF-8.
+std::string readText(const std::string& path);
 
 /// Replaces the file atomically: after a failure, the old one is intact. A full disk is a machine
 /// error.

@@ -1,0 +1,65 @@
+#include "app/command.h"
+
+#include "app/terminal.h"
+#include "core/support/error.h"
+
+#include <QCoreApplication>
+
+#include <csignal>
+#include <cstdio>
+
+namespace kernelscope {
+namespace {
+
+std::string helpOf(const Command& command, const QCommandLineParser& parser) {
+    const QString generated = parser.helpText();
+    return QString("Usage: kernelscope %1 MODEL [options]\n\n%2.\n"
+                   "MODEL is a file, or a folder that holds one model.\n\n%3\nExamples:\n  %4\n")
+        .arg(command.name, command.summary, generated.mid(generated.indexOf("Options:")),
+             command.examples.join("\n  "))
+        .toStdString();
+}
+
+ExitStatus parseAndExecute(const Command& command, QStringList arguments) {
+    QCommandLineParser parser;
+    parser.addOptions(command.options);
+    parser.addOption({"json", "Print one JSON object instead of tables."});
+    parser.addOption({{"h", "help"}, "Print this help."});
+    arguments.removeAt(1);
+    const std::string advice =
+        fmt::format("see `kernelscope {} --help`", command.name.toStdString());
+    if (!parser.parse(arguments)) {
+        refuse("{} ({})", parser.errorText().toStdString(), advice);
+    }
+    if (parser.isSet("help")) {
+        print(helpOf(command, parser));
+        return ExitStatus::Done;
+    }
+    const QStringList models = parser.positionalArguments();
+    require(!models.empty() && !models.front().isEmpty(), "name a model; {}", advice);
+    require(models.size() == 1, "'{}' is one argument too many; {}", models.back().toStdString(),
+            advice);
+    return command.execute(parser, models.front().toStdString());
+}
+
+} // namespace
+
+ExitStatus execute(const Command& command, int argc, char** argv) {
+    const QCoreApplication application(argc, argv);
+    // A write past the limit on file size then fails, like one to a full disk.
+    std::signal(SIGXFSZ, SIG_IGN);
+    try {
+        const ExitStatus status = parseAndExecute(command, QCoreApplication::arguments());
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+            throw Error("standard output cannot be written", Error::Kind::Machine);
+        }
+        return status;
+    } catch (...) {
+        const Error error = currentError();
+        notify(error.what());
+        return error.kind() == Error::Kind::Machine ? ExitStatus::MachineFailed
+                                                    : ExitStatus::Refused;
+    }
+}
+
+} // namespace kernelscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QCommandLineParser>
+
+#include <string>
+
+namespace kernelscope {
+
+enum class ExitStatus { Done = 0, Finding = 1, Refused = 2, MachineFailed = 3 };
+
+/// A command that takes one model and needs no display.
+struct Command {
+    QString name;
+    /// One line, for the list of commands.
+    QString summary;
+    /// Besides --json and --help.
+    QList<QCommandLineOption> options;
+    QStringList examples;
+    ExitStatus (*execute)(const QCommandLineParser& arguments, const std::string& modelPath);
+};
+
+Command inspectCommand();
+Command runCommand();
+
+/// Parses the arguments, of which the first is the command's name, and executes it. An error is
+/// printed, and decides the status.
+ExitStatus execute(const Command& command, int argc, char** argv);
+
+} // namespace kernelscope

@@ -1,0 +1,119 @@
+#include "app/input_options.h"
+
+#include <QFileInfo>
+
+#include <cmath>
+
+namespace kernelscope {
+namespace {
+
+std::vector<double> parseNumbers(const QCommandLineParser& arguments, const QString& option) {
+    std::vector<double> numbers;
+    if (arguments.isSet(option)) {
+        for (const QString& word : arguments.value(option).split(',')) {
+            bool isNumber = false;
+            numbers.push_back(word.toDouble(&isNumber));
+            require(isNumber && std::isfinite(numbers.back()),
+                    "--{}: '{}' is not a number; separate numbers with commas",
+                    option.toStdString(), word.toStdString());
+        }
+    }
+    return numbers;
+}
+
+Preprocessing parsePreprocessing(const QCommandLineParser& arguments) {
+    Preprocessing preprocessing{.mean = parseNumbers(arguments, "mean"),
+                                .std = parseNumbers(arguments, "std"),
+                                .bgr = arguments.isSet("bgr")};
+    if (const std::vector<double> range = parseNumbers(arguments, "range"); !range.empty()) {
+        require(range.size() == 2, "--range needs two numbers, such as -1,1");
+        preprocessing.range = {range[0], range[1]};
+    }
+    if (arguments.isSet("fit")) {
+        preprocessing.fit = fitNamed(arguments.value("fit").toStdString());
+    }
+    return preprocessing;
+}
+
+/// Names and paths may both hold '=', so it splits where the rest is a file.
+InputSource parseInput(const QString& value, const Preprocessing& preprocessing) {
+    qsizetype split = -1;
+    while (!QFileInfo::exists(value.mid(split + 1))) {
+        split = value.indexOf('=', split + 1);
+        if (split < 0) {
+            split = value.indexOf('=');
+            break;
+        }
+    }
+    require(split + 1 < value.size(), "--input '{}' names no file", value.toStdString());
+    return {value.left(std::max<qsizetype>(split, 0)).toStdString(),
+            value.mid(split + 1).toStdString(), preprocessing};
+}
+
+} // namespace
+
+QCommandLineOption shapeOption() {
+    return {"shape", "Fix an input's free dimensions: 1,256,256,3.", "[NAME=]SIZES"};
+}
+
+QList<QCommandLineOption> inputOptions() {
+    return {
+        {"input",
+         "A .npy, an .npz keyed by input name, or an image, for any tensor. Repeatable. An input "
+         "not given gets the built-in photo or seeded noise.",
+         "[NAME=]FILE"},
+        {"range", "What an image's black and white become. Default: 0,1, or 0,255 for integers.",
+         "LOW,HIGH"},
+        {"mean", "Then subtracted: one number, or one for each channel.", "NUMBERS"},
+        {"std", "Then divided by: likewise.", "NUMBERS"},
+        {"bgr", "Give an image's channels as blue, green, red."},
+        {"fit", "Bring an image to the input's size by stretch (default), crop or pad.", "HOW"},
+        shapeOption(),
+        {"seed", "For noise inputs and random ops. Default: 0.", "N"},
+    };
+}
+
+std::vector<InputSource> parseShapes(const QCommandLineParser& arguments,
+                                     const Preprocessing& preprocessing) {
+    std::vector<InputSource> sources;
+    for (const QString& value : arguments.values("shape")) {
+        const qsizetype split = value.lastIndexOf('=');
+        Ints sizes;
+        for (const QString& word : value.mid(split + 1).split(',', Qt::SkipEmptyParts)) {
+            bool isNumber = false;
+            sizes.push_back(word.toLongLong(&isNumber));
+            require(isNumber && sizes.back() >= 0,
+                    "--shape: '{}' is not a size; write it as NAME=1,256,256,3",
+                    word.toStdString());
+        }
+        sources.push_back({.name = value.left(std::max<qsizetype>(split, 0)).toStdString(),
+                           .preprocessing = preprocessing,
+                           .shape = Shape(std::move(sizes))});
+    }
+    return sources;
+}
+
+InputChoices parseInputOptions(const QCommandLineParser& arguments) {
+    const Preprocessing preprocessing = parsePreprocessing(arguments);
+    InputChoices choices{
+        parseShapes(arguments, preprocessing),
+        {preprocessing, static_cast<uint64_t>(parseCount(arguments, "seed", 0, 0))}};
+    for (const QString& value : arguments.values("input")) {
+        choices.sources.push_back(parseInput(value, preprocessing));
+    }
+    return choices;
+}
+
+int64_t parseCount(const QCommandLineParser& arguments, const QString& option, int64_t minimum,
+                   int64_t fallback) {
+    if (!arguments.isSet(option)) {
+        return fallback;
+    }
+    bool isNumber = false;
+    const int64_t count = arguments.value(option).toLongLong(&isNumber);
+    require(isNumber && count >= minimum, "--{} must be a whole number, at least {}, not '{}'",
+            option.toStdString(), minimum, arguments.value(option).toStdString());
+    return count;
+}
+
+} // namespace kernelscope
