@@ -59,7 +59,7 @@ Value readRanges(KernelSink& sink, const Value& x, const std::vector<Range>& ran
 }
 
 Value moveAxis(KernelSink& sink, const Value& x, int64_t from, int64_t to) {
-    const Shape others = Shape(allAxes(x.rank())).without(from);
+    const Shape others = Shape(countUpTo(x.rank())).without(from);
     return transpose(sink, x, others.inserting(to, x.shape().resolveAxis(from)).sizes());
 }
 
@@ -69,10 +69,10 @@ void requireRank(const Value& x, int rank, std::string_view what) {
     require(x.rank() == rank, "{} must have rank {}, not shape {}", what, rank, x.shape());
 }
 
-Ints allAxes(int rank) {
-    Ints axes(rank);
-    std::iota(axes.begin(), axes.end(), 0);
-    return axes;
+Ints countUpTo(int64_t count) {
+    Ints numbers(count);
+    std::iota(numbers.begin(), numbers.end(), 0);
+    return numbers;
 }
 
 Shape inferSize(const Shape& shape, int64_t count) {

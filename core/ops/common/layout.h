@@ -6,8 +6,8 @@
 namespace kernelscope::ops {
 
 void requireRank(const Value& x, int rank, std::string_view what);
-/// 0 to rank - 1.
-Ints allAxes(int rank);
+/// 0 to count - 1.
+Ints countUpTo(int64_t count);
 /// With its one size of -1, if any, set so that it holds `count` elements.
 Shape inferSize(const Shape& shape, int64_t count);
 

@@ -4,9 +4,12 @@ namespace kernelscope::ops::tensorflow {
 
 OpFamily allOps() {
     OpFamily all;
-    for (const auto family : {activationOps, arithmeticOps, blockOps, controlOps, convolutionOps,
-                              creationOps, functionOps, imageOps, indexingOps, layoutOps, logicOps,
-                              matrixOps, normalizationOps, poolingOps, reductionOps, slicingOps}) {
+    for (const auto family :
+         {activationOps,  arithmeticOps, arrayOps,    blockOps,     controlOps,
+          convolutionOps, creationOps,   functionOps, imageOps,     indexingOps,
+          layoutOps,      listOps,       logicOps,    matrixOps,    normalizationOps,
+          poolingOps,     raggedOps,     randomOps,   reductionOps, searchOps,
+          slicingOps,     sparseOps,     spectralOps, stringOps,    tableOps}) {
         std::ranges::move(family(), std::back_inserter(all));
     }
     return all;

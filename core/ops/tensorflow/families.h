@@ -13,6 +13,7 @@ namespace kernelscope::ops::tensorflow {
 
 OpFamily activationOps();
 OpFamily arithmeticOps();
+OpFamily arrayOps();
 OpFamily blockOps();
 OpFamily controlOps();
 OpFamily convolutionOps();
@@ -21,12 +22,20 @@ OpFamily functionOps();
 OpFamily imageOps();
 OpFamily indexingOps();
 OpFamily layoutOps();
+OpFamily listOps();
 OpFamily logicOps();
 OpFamily matrixOps();
 OpFamily normalizationOps();
 OpFamily poolingOps();
+OpFamily raggedOps();
+OpFamily randomOps();
 OpFamily reductionOps();
+OpFamily searchOps();
 OpFamily slicingOps();
+OpFamily sparseOps();
+OpFamily spectralOps();
+OpFamily stringOps();
+OpFamily tableOps();
 
 OpFamily allOps();
 

@@ -46,7 +46,7 @@ Values lowerReverse(OpContext& op) {
     require(op.input(1).spec() == TensorSpec{DType::Bool, {x.rank()}},
             "it needs one bool for each axis of shape {}", x.shape());
     const Tensor chosen = op.input(1).read();
-    Ints axes = allAxes(x.rank());
+    Ints axes = countUpTo(x.rank());
     std::erase_if(axes, [&](int64_t axis) { return chosen.number(axis) == 0; });
     return {reverse(op, x, axes)};
 }

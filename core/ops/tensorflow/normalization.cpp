@@ -37,7 +37,7 @@ Values lowerFusedBatchNorm(OpContext& op) {
                 op.input(4)};
     }
 
-    const Moments batch = moments(op, x, Shape(allAxes(x.rank())).without(axis).sizes());
+    const Moments batch = moments(op, x, Shape(countUpTo(x.rank())).without(axis).sizes());
     const Value y = normalized(batch);
     const Value mean = reshape(op, batch.mean, channels);
     const Value variance = reshape(op, batch.variance, channels);

@@ -1,0 +1,194 @@
+#include "core/kernels/routines/search.h"
+
+#include <cmath>
+#include <numeric>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace kernelscope::routines {
+namespace {
+
+template <typename T>
+bool isNan(T value) {
+    if constexpr (std::is_floating_point_v<T>) {
+        return std::isnan(value);
+    }
+    return false;
+}
+
+template <typename T>
+void selectLargest(std::span<const T> row, std::vector<int32_t>& order, std::span<int32_t> best) {
+    const auto comesFirst = [row](int32_t a, int32_t b) {
+        if (isNan(row[a]) || isNan(row[b])) {
+            return isNan(row[a]) && (!isNan(row[b]) || a < b);
+        }
+        return row[a] == row[b] ? a < b : row[a] > row[b];
+    };
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::partial_sort_copy(order, best, comesFirst);
+}
+
+/// NaN equals nothing, so a slice that holds it gets no key.
+std::optional<std::string> sliceKey(const Tensor& x, int axis, int64_t position) {
+    const int64_t inner = x.shape().count(axis + 1, x.shape().rank());
+    std::string key;
+    for (int64_t start = position * inner; start < x.count(); start += x.shape()[axis] * inner) {
+        for (int64_t index = start; index < start + inner; ++index) {
+            if (isFloat(x.dtype()) && std::isnan(x.number(index))) {
+                return std::nullopt;
+            }
+            const std::string element = elementKey(x, index);
+            key += x.dtype() == DType::String ? fmt::format("{} {}", element.size(), element)
+                                              : element;
+        }
+    }
+    return key;
+}
+
+Tensor countBins(const Tensor& values, const Tensor& weights, const Shape& shape, bool binary) {
+    require(weights.count() == 0 || weights.shape() == values.shape(),
+            "weights of shape {} do not fit values of shape {}", weights.shape(), values.shape());
+    const Ints bins = integersOf(values.reshaped({values.count()}), 1, "the values");
+    const int64_t perRow = shape.rank() == 2 ? values.shape()[1] : values.count();
+    Tensor totals = Tensor::zeros({weights.dtype(), shape});
+    visitReal(weights.dtype(), [&]<typename T>() {
+        const auto amounts = weights.values<T>();
+        const auto sums = totals.writable<T>();
+        for (int64_t index = 0; index < values.count(); ++index) {
+            require(bins[index] >= 0, "the negative value {} has no bin", bins[index]);
+            if (bins[index] < shape[-1]) {
+                T& sum = sums[index / perRow * shape[-1] + bins[index]];
+                sum = binary ? 1 : sum + (amounts.empty() ? 1 : amounts[index]);
+            }
+        }
+    });
+    totals.narrow();
+    return totals;
+}
+
+} // namespace
+
+std::string elementKey(const Tensor& tensor, int64_t index) {
+    return visitStorage(tensor.dtype(), [&]<typename T>() {
+        const T& value = static_cast<const T*>(tensor.data())[index];
+        if constexpr (std::is_same_v<T, std::string>) {
+            return value;
+        } else {
+            const T canonical = value + T{}; // -0 becomes 0.
+            return std::string(reinterpret_cast<const char*>(&canonical), sizeof canonical);
+        }
+    });
+}
+
+Routine topK(int64_t k) {
+    return {"Sort", [k](const Tensors& inputs) {
+                const Tensor& x = inputs[0];
+                const int64_t length = x.shape()[-1];
+                require(k >= 0 && k <= length, "k is {}, which is out of range for shape {}", k,
+                        x.shape());
+                Tensor best = Tensor::uninitialized({DType::Int32, x.shape().with(-1, k)});
+                std::vector<int32_t> order(best.count() > 0 ? length : 0);
+                visitReal(x.dtype(), [&]<typename T>() {
+                    for (int64_t row = 0; row * k < best.count(); ++row) {
+                        selectLargest(x.values<T>().subspan(row * length, length), order,
+                                      best.writable<int32_t>().subspan(row * k, k));
+                    }
+                });
+                return Tensors{best};
+            }};
+}
+
+Routine searchSorted(bool after, DType indexType) {
+    return {"Search", [=](const Tensors& inputs) {
+                const Shape& sorted = inputs[0].shape();
+                const Shape& shape = inputs[1].shape();
+                require(sorted.rank() == 2 && shape.rank() == 2 && sorted[0] == shape[0],
+                        "shapes {} and {} are not matrices with the same rows", sorted, shape);
+                Ints places;
+                visitReal(inputs[0].dtype(), [&]<typename T>() {
+                    for (const T value : inputs[1].values<T>()) {
+                        const auto row = inputs[0].values<T>().subspan(
+                            std::ssize(places) / shape[1] * sorted[1], sorted[1]);
+                        const auto place = after ? std::ranges::upper_bound(row, value)
+                                                 : std::ranges::lower_bound(row, value);
+                        places.push_back(place - row.begin());
+                    }
+                });
+                return Tensors{Tensor::fromInts({indexType, shape}, places)};
+            }};
+}
+
+Routine nonZero() {
+    return {"NonZero", [](const Tensors& inputs) {
+                const Tensor marks = inputs[0].converted(DType::Bool);
+                const auto isSet = marks.values<int32_t>();
+                const Ints& sizes = marks.shape().sizes();
+                Tensor found = Tensor::uninitialized(
+                    {DType::Int64, {std::ranges::count(isSet, 1), std::ssize(sizes)}});
+                auto next = found.writable<int64_t>().rbegin();
+                for (int64_t index = marks.count() - 1; index >= 0; --index) {
+                    int64_t rest = index;
+                    for (auto size = sizes.rbegin(); isSet[index] != 0 && size != sizes.rend();
+                         ++size) {
+                        *next++ = rest % *size;
+                        rest /= *size;
+                    }
+                }
+                return Tensors{found};
+            }};
+}
+
+Routine unique(int axis, DType indexType) {
+    return {"Unique", [=](const Tensors& inputs) {
+                const int64_t length = inputs[0].shape()[axis];
+                Tensor groups = Tensor::uninitialized({DType::Int64, {length}});
+                std::unordered_map<std::string, int64_t> groupByKey;
+                Ints firsts;
+                Ints counts;
+                for (int64_t position = 0; position < length; ++position) {
+                    int64_t group = std::ssize(firsts);
+                    if (auto key = sliceKey(inputs[0], axis, position)) {
+                        group = groupByKey.try_emplace(std::move(*key), group).first->second;
+                    }
+                    if (group == std::ssize(firsts)) {
+                        firsts.push_back(position);
+                        counts.push_back(0);
+                    }
+                    groups.writable<int64_t>()[position] = group;
+                    ++counts[group];
+                }
+                return Tensors{intVector(firsts, DType::Int32), groups.converted(indexType),
+                               intVector(counts, indexType)};
+            }};
+}
+
+Routine difference(DType indexType) {
+    return {"Difference", [indexType](const Tensors& inputs) {
+                const Tensor& x = inputs[0];
+                const Tensor& y = inputs[1];
+                require(x.shape().rank() == 1 && y.shape().rank() == 1 && x.dtype() == y.dtype(),
+                        "it needs two vectors of one dtype, not {} and {}", toLabel(x.spec()),
+                        toLabel(y.spec()));
+                std::unordered_set<std::optional<std::string>> excluded;
+                for (int64_t index = 0; index < y.count(); ++index) {
+                    excluded.insert(sliceKey(y, 0, index));
+                }
+                excluded.erase(std::nullopt);
+                Ints kept;
+                for (int64_t index = 0; index < x.count(); ++index) {
+                    if (!excluded.contains(sliceKey(x, 0, index))) {
+                        kept.push_back(index);
+                    }
+                }
+                return Tensors{intVector(kept, indexType)};
+            }};
+}
+
+Routine bincount(int64_t bins, bool byRow, bool binary) {
+    return {"Bincount", [=](const Tensors& inputs) {
+                const Shape shape = byRow ? inputs[0].shape().with(1, bins) : Shape{bins};
+                return Tensors{countBins(inputs[0], inputs[1], shape, binary)};
+            }};
+}
+
+} // namespace kernelscope::routines

@@ -1,0 +1,73 @@
+#include "core/kernels/routines/random.h"
+#include "core/ops/tensorflow/families.h"
+
+namespace kernelscope::ops::tensorflow {
+namespace {
+
+using routines::Distribution;
+
+/// How far a node with seeds of its own has come in its sequence.
+struct Generator : Container {
+    std::string summary() const override { return "random generator"; }
+    uint64_t position = 0;
+};
+
+/// A node without seeds takes the run's. Each execution sets 256 blocks aside for each value.
+routines::RandomStream nextStream(const OpContext& op, int64_t values) {
+    const auto key = static_cast<uint64_t>(op.attribute<int64_t>("seed", 0));
+    const auto sequence = static_cast<uint64_t>(op.attribute<int64_t>("seed2", 0));
+    if (key == 0 && sequence == 0) {
+        return {op.sink().seed()};
+    }
+    // Nodes of different functions may share a name, but not an address.
+    auto& slot =
+        op.sink().shared(fmt::format("generator {}", static_cast<const void*>(&op.node())));
+    if (!slot) {
+        slot = std::make_shared<Generator>();
+    }
+    uint64_t& position = dynamic_cast<Generator&>(*slot).position;
+    return {key, sequence, std::exchange(position, position + static_cast<uint64_t>(values) * 256)};
+}
+
+template <Distribution distribution>
+Values lowerRandomFloats(OpContext& op) {
+    const TensorSpec spec{op.attribute("dtype", DType::Float32), op.shape(0)};
+    return op.sink().dispatch(
+        routines::randomFloats(nextStream(op, spec.shape.count()), distribution, spec), {});
+}
+
+Values lowerRandomUniformInt(OpContext& op) {
+    const TensorSpec spec{op.input(1).dtype(), op.shape(0)};
+    const int64_t low = op.integer(1);
+    const int64_t high = op.integer(2);
+    return op.sink().dispatch(
+        routines::randomIntegers(nextStream(op, spec.shape.count()), low, high, spec), {});
+}
+
+Values lowerMultinomial(OpContext& op) {
+    const int64_t samples = checkedSize(op.integer(1), "the number of samples");
+    const int64_t reserved = Shape{op.input(0).shape()[0], (samples + 3) / 4 * 4}.count();
+    const DType indexType = op.attribute("output_dtype", DType::Int64);
+    return op.sink().dispatch(routines::multinomial(nextStream(op, reserved), samples, indexType),
+                              {op.input(0)});
+}
+
+} // namespace
+
+OpFamily randomOps() {
+    using enum OpKind;
+    return {
+        {"RandomUniform", Other, "Draws numbers evenly from 0 up to 1.", "shape",
+         lowerRandomFloats<Distribution::Uniform>},
+        {"RandomStandardNormal", Other, "Draws numbers from the standard normal distribution.",
+         "shape", lowerRandomFloats<Distribution::Normal>},
+        {"TruncatedNormal", Other, "Draws standard normal numbers between −2 and 2.", "shape",
+         lowerRandomFloats<Distribution::TruncatedNormal>},
+        {"RandomUniformInt", Other, "Draws integers evenly from a range.", "shape low high",
+         lowerRandomUniformInt},
+        {"Multinomial", Other, "Draws classes by the softmax of each row.", "logits samples",
+         lowerMultinomial},
+    };
+}
+
+} // namespace kernelscope::ops::tensorflow
