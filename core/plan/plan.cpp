@@ -76,7 +76,7 @@ private:
             static_cast<uint64_t>(tensor.node) << 32 | static_cast<uint32_t>(tensor.port);
         const auto [entry, isNew] = slots_.try_emplace(key, schedule_.slotCount);
         if (isNew) {
-            instructionOf(tensor.node).slots.push_back({tensor.port, schedule_.slotCount++});
+            instructionOf(tensor.node).outputs.push_back({tensor.port, schedule_.slotCount++});
             producers_.push_back(tensor.node);
         }
         return entry->second;

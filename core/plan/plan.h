@@ -40,7 +40,7 @@ struct Instruction {
     std::vector<Operand> operands;
     /// The positions of the instructions that it waits for.
     std::vector<int> controls;
-    std::vector<Binding> slots;
+    std::vector<Binding> outputs;
     std::vector<Binding> feeds;
     std::vector<Binding> fetches;
 };

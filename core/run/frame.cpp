@@ -75,7 +75,7 @@ void Frame::finishInstruction(const Values& outputs, bool alive) {
     // An Exit keeps what it passed out, through the iterations in which it is dead.
     if (alive || !hasRole(current, Role::Exit)) {
         alive_[position_] = alive;
-        for (const auto [port, slot] : current.slots) {
+        for (const auto [port, slot] : current.outputs) {
             slots_[slot] = alive ? outputAt(outputs, port) : Value();
         }
     }
