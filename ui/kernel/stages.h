@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/debug/position.h"
+#include "core/run/trace.h"
+
+#include <QString>
+
+#include <span>
+
+namespace kernelscope {
+
+/// A shader pass, or a kernel call that needed none.
+struct Stage {
+    Position position;
+    const CallRecord* call = nullptr;
+    /// Null for a call with no passes.
+    const PassRecord* pass = nullptr;
+
+    /// "pass 2 of 3", "call 4 of 5".
+    QString name;
+    /// For each input: "image", "pass 1", "constant".
+    QStringList inputNames;
+    /// The earlier stages that wrote its inputs, each once, in the order in which it reads them.
+    std::vector<int> feeders;
+
+    std::span<const TensorRecord> inputs() const { return pass ? pass->inputs : call->inputs; }
+    /// Null if it failed first.
+    const TensorRecord* output() const;
+    double milliseconds() const { return pass ? pass->milliseconds : call->milliseconds; }
+
+    /// "AddN · 8 inputs".
+    QString title() const;
+    /// "image ×8", "pass 1, pass 2".
+    QString inputSummary() const;
+    /// Where and how it ran, in a sentence or two.
+    QString explanation() const;
+};
+
+/// They point into the step.
+std::vector<Stage> stagesOf(const Model& model, const Step& step);
+
+/// The stage that a position within the step is just after. For the step as a whole, it is the
+/// one that finishes the call with the most arithmetic.
+int stageAt(const std::vector<Stage>& stages, Position position);
+
+} // namespace kernelscope
