@@ -61,7 +61,7 @@ public:
         for (int sweep = 0; sweep < sweeps && fewest > 0 && !cancelled(); ++sweep) {
             for (int step = 0; step < last - first; ++step) {
                 const bool down = sweep % 2 == 0;
-                sortAcross(down ? first + step : last - 1 - step, down);
+                sortAcross(down ? first + step : last - 1 - step, down, sweep % 4 >= 2);
             }
             if (const int64_t count = crossings(first, last); count < fewest) {
                 fewest = count;
@@ -85,8 +85,9 @@ private:
         }
     }
 
-    /// Sorts the row on one side of a gap by its neighbours on the other.
-    void sortAcross(int gap, bool down) {
+    /// Sorts the row on one side of a gap by its neighbours on the other. Swapping those that tie
+    /// shakes the order out of a rut.
+    void sortAcross(int gap, bool down, bool swapTies) {
         const std::span<int> row = layered_.rows[down ? gap + 1 : gap];
         numberColumns(down ? gap : gap + 1);
         for (const int vertex : row) {
@@ -109,7 +110,9 @@ private:
             }
             keyed_.emplace_back(key, static_cast<int>(keyed_.size()));
         }
-        std::ranges::sort(keyed_);
+        std::ranges::sort(keyed_, {}, [&](const auto& entry) {
+            return std::pair(entry.first, swapTies ? -entry.second : entry.second);
+        });
         scratch_.assign(row.begin(), row.end());
         std::ranges::transform(keyed_, row.begin(),
                                [&](const auto& entry) { return scratch_[entry.second]; });
@@ -172,7 +175,7 @@ int64_t order(LayeredGraph& layered, const Cancelled& cancelled) {
     orderByOperands(layered);
 
     const size_t size = layered.rows.itemCount() + layered.links.size() + 1;
-    const int sweeps = static_cast<int>(std::clamp<size_t>(1'000'000 / size, 1, 12));
+    const int sweeps = static_cast<int>(std::clamp<size_t>(1'000'000 / size, 1, 24));
     Sweeper sweeper(layered);
     int64_t crossings = 0;
     // What lies between two rows of one vertex does not depend on the rest.

@@ -89,11 +89,25 @@ void placeBelowFeeders(Ranking& ranking, const std::vector<int>& order) {
     }
 }
 
-/// Moves each box down to its first user, unless that lengthens more edges than it shortens.
+/// Whether each box can move down at no cost: whatever feeds it can follow, or is a hub.
+std::vector<bool> findLoose(const Ranking& ranking, const std::vector<int>& order) {
+    std::vector<bool> loose(order.size());
+    for (const int box : order) {
+        loose[box] = std::ranges::all_of(ranking.arcsAbove[box], [&](int arc) {
+            const int feeder = ranking.arcs[arc].upper;
+            const int users = ranking.arcsBelow.count(feeder);
+            return users > hubDegree || (users == 1 && loose[feeder]);
+        });
+    }
+    return loose;
+}
+
+/// Moves each box down to its first user, if that shortens more edges than it lengthens.
 void sinkTowardsUsers(Ranking& ranking, const std::vector<int>& order) {
+    const std::vector<bool> loose = findLoose(ranking, order);
     for (auto box = order.rbegin(); box != order.rend(); ++box) {
-        if (ranking.arcsBelow.count(*box) < ranking.arcsAbove.count(*box) ||
-            onlyFeedsHubs(ranking, *box)) {
+        const bool gains = ranking.arcsBelow.count(*box) > ranking.arcsAbove.count(*box);
+        if (!(gains || loose[*box]) || onlyFeedsHubs(ranking, *box)) {
             continue;
         }
         int row = std::numeric_limits<int>::max();

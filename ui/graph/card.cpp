@@ -31,13 +31,15 @@ public:
           slot_(box.topLeft() + QPointF(stripe + pictureMargin - 1, pictureMargin),
                 QSizeF(1, 1) * (box.height() - 2 * pictureMargin)) {}
 
-    void paintBody() {
+    void paintBody(Detail detail) {
         QColor fill =
             faded_ ? blend(colour(Role::Card), colour(Role::Canvas), 0.5) : colour(Role::Card);
         if (card_.state == NodeState::Failed) {
             fill = colour(Role::ErrorFill);
-        } else if (card_.washed) {
-            fill = blend(fill, card_.tint, 0.22);
+        } else if (detail == Detail::Picture) {
+            fill = blend(fill, card_.tint, faded_ ? 0.25 : 0.7);
+        } else if (card_.washed || detail == Detail::Title) {
+            fill = blend(fill, card_.tint, faded_ ? 0.08 : 0.22);
         }
         painter_.setPen(Qt::NoPen);
         painter_.setBrush(faded_ ? blend(card_.tint, fill, 0.5) : card_.tint);
@@ -191,14 +193,14 @@ private:
 } // namespace
 
 const SceneFonts& sceneFonts() {
-    static const SceneFonts fonts{sized(theme::Font::Strong, 13), sized(theme::Font::Strong, 25),
+    static const SceneFonts fonts{sized(theme::Font::Strong, 13), sized(theme::Font::Strong, 28),
                                   sized(theme::Font::Body, 11), sized(theme::Font::Body, 10)};
     return fonts;
 }
 
 void paintCard(QPainter& painter, const QRectF& box, const Card& card, Detail detail) {
     CardPainter parts(painter, box, card);
-    parts.paintBody();
+    parts.paintBody(detail);
     parts.paintSlot(detail);
     if (detail == Detail::Full) {
         parts.paintText();

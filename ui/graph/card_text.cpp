@@ -71,13 +71,18 @@ QString opTitle(const Node& node) {
 }
 
 CardText fitted(CardText text, QSizeF size) {
+    // The picture and its margins take about a square.
+    const double width = size.width() - size.height() - 10;
     const auto fit = [&](QString& line, const QFont& font, Qt::TextElideMode mode) {
-        // The picture and its margins take about a square.
-        line = QFontMetricsF(font).elidedText(line.simplified(), mode,
-                                              size.width() - size.height() - 10);
+        line = QFontMetricsF(font).elidedText(line.simplified(), mode, width);
     };
     fit(text.title, sceneFonts().title, Qt::ElideRight);
     fit(text.name, sceneFonts().body, Qt::ElideLeft);
+    // Whole scopes read better than the stump of one, if that leaves enough of the name.
+    if (const qsizetype slash = text.name.indexOf('/');
+        text.name.startsWith(u'…') && slash > 0 && slash < text.name.size() / 2) {
+        text.name.remove(1, slash - 1);
+    }
     for (QString& note : text.notes) {
         fit(note, sceneFonts().small, Qt::ElideMiddle);
     }

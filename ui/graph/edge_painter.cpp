@@ -15,8 +15,7 @@ constexpr size_t smoothStrokeLimit = 160;
 constexpr size_t antialiasedStrokeLimit = 2500;
 /// A box with more edges is a hub, whose strokes are all its own.
 constexpr size_t tracedEdgeLimit = 48;
-/// In pixels. Strokes less tall than this are not painted.
-constexpr double grain = 4;
+constexpr size_t strokeLimit = 12000;
 
 } // namespace
 
@@ -31,11 +30,18 @@ QPainterPath curveOf(const Stroke& stroke) {
 EdgePainter::EdgePainter(QPainter& painter, const Scene& scene, const Appearance& appearance,
                          const QRectF& area, double zoom)
     : painter_(painter), scene_(scene), appearance_(appearance), area_(area) {
-    scene.strokeIndex.visit(area, grain / zoom, [&](int stroke, const QRectF& bounds) {
-        if (bounds.height() * zoom >= grain) {
-            strokes_.push_back(stroke);
+    // Strokes less tall than a pixel are left out, or than a few pixels if they are too many.
+    for (const double grain : {1 / zoom, 6 / zoom}) {
+        strokes_.clear();
+        scene.strokeIndex.visit(area, grain, [&](int stroke, const QRectF& bounds) {
+            if (bounds.height() >= grain) {
+                strokes_.push_back(stroke);
+            }
+        });
+        if (strokes_.size() <= strokeLimit) {
+            break;
         }
-    });
+    }
     rough_ = strokes_.size() > smoothStrokeLimit || zoom < 0.6;
 }
 

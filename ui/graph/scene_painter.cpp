@@ -13,8 +13,8 @@ using theme::Role;
 
 /// The least zoom for each level of detail. Further out, boxes are blocks of colour.
 constexpr double fullZoom = 0.58;
-constexpr double titleZoom = 0.26;
-constexpr double pictureZoom = 0.18;
+constexpr double titleZoom = 0.23;
+constexpr double pictureZoom = 0.16;
 /// More cards than this, as in a wide fan, would take longer than a frame.
 constexpr size_t cardLimit = 260;
 /// How far a box's badges, markers and labels reach beyond it.
