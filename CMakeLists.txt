@@ -31,6 +31,28 @@ function(embed_resources target folder)
     endif()
 endfunction()
 
+# Compiles the .proto files into a target. Only the readers see the generated headers.
+function(add_schemas target)
+    set(formats ${PROJECT_SOURCE_DIR}/core/formats)
+    file(GLOB_RECURSE schemas CONFIGURE_DEPENDS ${formats}/*.proto)
+    foreach(schema IN LISTS schemas)
+        cmake_path(GET schema PARENT_PATH folder)
+        cmake_path(GET schema STEM name)
+        add_custom_command(OUTPUT ${name}.pb.cc ${name}.pb.h DEPENDS ${schema}
+            COMMAND protobuf::protoc --cpp_out=. -I ${folder} ${schema})
+        target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.pb.cc)
+    endforeach()
+    file(GLOB_RECURSE readers CONFIGURE_DEPENDS ${formats}/*.cpp)
+    set_source_files_properties(${readers}
+        PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
+option(KERNELSCOPE_FUZZ "Build only the libFuzzer targets, with clang" OFF)
+if(KERNELSCOPE_FUZZ)
+    add_subdirectory(tests/fuzz)
+    return()
+endif()
+
 add_subdirectory(core)
 add_subdirectory(gpu)
 add_subdirectory(ui)

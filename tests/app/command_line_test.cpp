@@ -1,0 +1,190 @@
+#include "core/tensor/npy.h"
+#include "core/tensor/npz.h"
+#include "tests/support/messages.h"
+#include "tests/support/registry.h"
+#include "tests/support/scratch_folder.h"
+
+#include <QDir>
+#include <QImage>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+
+namespace kernelscope::testing {
+namespace {
+
+constexpr const char* logOfRelu = R"(
+    node { name: 'x' op: 'Placeholder' attr { key: 'dtype' value { type: DT_FLOAT } }
+           attr { key: 'shape' value { shape { dim { size: -1 } dim { size: 3 } } } } }
+    node { name: '../relu' op: 'Relu' input: 'x' }
+    node { name: 'log' op: 'Log' input: '../relu' }
+    node { name: 'y' op: 'Neg' input: 'log' })";
+
+struct Outcome {
+    int status = -1;
+    std::string out;
+    std::string errors;
+
+    QJsonObject json() const {
+        return QJsonDocument::fromJson(QByteArray::fromStdString(out)).object();
+    }
+};
+
+} // namespace
+
+/// Runs the real program, with no display.
+class CommandLineTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() {
+        folder_.write("model.pbtxt", logOfRelu);
+        writeNpy(folder_.path("a=b.npy"), Tensor::fromInts({DType::Float64, {3}}, {1, -2, 3}));
+    }
+
+    void printsHelpAndVersion() {
+        VERIFY_MATCHES(call("--help").out, "kernelscope inspect MODEL");
+        VERIFY_MATCHES(call("run --help").out, "(?s)--fetch-all.*Examples");
+        VERIFY_MATCHES(call("--version").out, R"(^kernelscope \d+\.\d+)");
+    }
+
+    void inspects() {
+        const QJsonObject report = call("inspect model.pbtxt --json --shape x=5,3").json();
+        QCOMPARE(report["format"], "graphdef");
+        QCOMPARE(report["nodes"], 4);
+        QCOMPARE(report["ops"]["Relu"], 1);
+        QCOMPARE(report["order"], (QJsonArray{"x", "../relu", "log", "y"}));
+        QCOMPARE(report["outputs"][0]["shape"], (QJsonArray{5, 3}));
+        QCOMPARE(report["problems"], QJsonArray());
+    }
+
+    void aProblemIsListedByInspectAndRefusedByRun() {
+        folder_.write("bad.pbtxt", R"(node { name: 'a\033[2J' op: 'Warp' })");
+        const Outcome inspected = call("inspect bad.pbtxt");
+        QCOMPARE(inspected.status, 0);
+        VERIFY_MATCHES(inspected.out, R"(node 'a\\x1b\[2J': the op Warp)");
+        const Outcome run = call("run bad.pbtxt --backend cpu");
+        QCOMPARE(run.status, 2);
+        VERIFY_MATCHES(run.errors, "bad.pbtxt: .*Warp");
+        QVERIFY((inspected.out + run.errors).find('\033') == std::string::npos);
+    }
+
+    void savesFetchesUnderTheNamesTyped() {
+        for (const QString backend : {"cpu", "gl"}) {
+            const Outcome outcome = call("run model.pbtxt --input x=a=b.npy --fetch ../relu:0 "
+                                         "--out out.npz --repeat 2 --json --backend " +
+                                         backend);
+            QVERIFY2(outcome.status == 0, outcome.errors.c_str());
+            const auto saved = readNpz(folder_.path("out.npz"));
+            QCOMPARE(saved.at(0).name, "../relu:0");
+            QCOMPARE(saved[0].value.toInts(), (Ints{1, 0, 3}));
+            const QJsonObject report = outcome.json();
+            QCOMPARE(report["backend"], backend);
+            QCOMPARE(report["kernel_calls"], 1);
+            QCOMPARE(report["order_cache"]["hits"], 2);
+            QCOMPARE(report["leaked_buffers"], 0);
+            QCOMPARE(report["outputs"]["../relu:0"]["max"], 3);
+        }
+    }
+
+    void saysThatAnInputWasFilledIn() {
+        VERIFY_MATCHES(call("run model.pbtxt --order").out,
+                       "(?s)filled in with seeded noise.*Topological order.*Outputs");
+    }
+
+    void picturesStayInTheirFolder() {
+        QCOMPARE(call("run model.pbtxt --backend cpu --fetch-all --images pictures").status, 0);
+        const QDir pictures(QString::fromStdString(folder_.path("pictures")));
+        for (const char* name : {"_._relu.png", "log.png", "y.png"}) {
+            QVERIFY2(!QImage(pictures.filePath(name)).isNull(), name);
+        }
+    }
+
+    void findsTheFirstNan() {
+        const Outcome found = call("run model.pbtxt --input a=b.npy --find-nan --json");
+        QCOMPARE(found.status, 1);
+        const QJsonObject report = found.json();
+        QCOMPARE(report["first_non_finite"]["node"], "log");
+        QCOMPARE(report["first_non_finite"]["index"], 1);
+        const Outcome clean = call("run model.pbtxt --fetch ../relu --find-nan --json");
+        QCOMPARE(clean.status, 0);
+        QVERIFY(clean.json().value("first_non_finite").isNull());
+    }
+
+    void writesATrace() {
+        QCOMPARE(call("run model.pbtxt --backend gl --trace trace.json").status, 0);
+        const QJsonObject trace = Outcome{.out = readFile(folder_.path("trace.json"))}.json();
+        QStringList nodes;
+        int passes = 0;
+        double end = 0;
+        for (const auto& value : trace["traceEvents"].toArray()) {
+            const QJsonObject event = value.toObject();
+            passes += event["cat"] == "pass" ? 1 : 0;
+            if (event["cat"] == "node") {
+                nodes << event["name"].toString();
+                QVERIFY(event["ts"].toDouble() >= end - 1e-6);
+                end = event["ts"].toDouble() + event["dur"].toDouble();
+            }
+        }
+        QCOMPARE(nodes, (QStringList{"x", "../relu", "log", "y"}));
+        QCOMPARE(passes, 3);
+    }
+
+    void refusesBadOptions_data() {
+        QTest::addColumn<QString>("pattern");
+        QTest::newRow("run") << "name a model";
+        QTest::newRow("run absent.json") << "absent.json: there is no such file";
+        QTest::newRow("run model.pbtxt --fast") << "'fast'.*run --help";
+        QTest::newRow("run model.pbtxt --backend cuda") << "gl or cpu";
+        QTest::newRow("run model.pbtxt --backend cpu --flag WEBGL_PAKC=1") << "WEBGL_PAKC";
+        QTest::newRow("run model.pbtxt --fetch z") << "no tensor named 'z'";
+        QTest::newRow("run model.pbtxt --range 1") << "two numbers";
+        QTest::newRow("run model.pbtxt --repeat -1") << "--repeat";
+        QTest::newRow("run model.pbtxt --shape x=1,4") << "cannot be fixed";
+        QTest::newRow("run model.pbtxt --input x=absent.npy") << "absent.npy: there is no such";
+        QTest::newRow("run model.pbtxt --shader Nothing=model.pbtxt") << "no kernel 'Nothing'";
+        QTest::newRow("run model.pbtxt --backend gl --shader AddN=model.pbtxt") << "model.pbtxt:";
+    }
+
+    void refusesBadOptions() {
+        QFETCH(const QString, pattern);
+        const Outcome outcome = call(QTest::currentDataTag());
+        VERIFY_MATCHES(outcome.errors, pattern);
+        QCOMPARE(outcome.status, 2);
+        QCOMPARE(outcome.out, "");
+    }
+
+    void withoutOpenGlItUsesTheCpuOrSaysSo() {
+        environment_.insert("__EGL_VENDOR_LIBRARY_FILENAMES", "absent.json");
+        const Outcome byDefault = call("run model.pbtxt --json");
+        const Outcome insisting = call("run model.pbtxt --backend gl");
+        environment_.remove("__EGL_VENDOR_LIBRARY_FILENAMES");
+        QCOMPARE(byDefault.json().value("backend"), "cpu");
+        VERIFY_MATCHES(byDefault.errors, "running on the CPU");
+        QCOMPARE(insisting.status, 3);
+    }
+
+private:
+    Outcome call(const QString& arguments) {
+        environment_.remove("DISPLAY");
+        environment_.remove("WAYLAND_DISPLAY");
+        QProcess process;
+        process.setProcessEnvironment(environment_);
+        process.setWorkingDirectory(QString::fromStdString(folder_.path()));
+        process.start(KERNELSCOPE_PROGRAM, arguments.split(' '));
+        const bool exited =
+            process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
+        return {exited ? process.exitCode() : -1, process.readAllStandardOutput().toStdString(),
+                process.readAllStandardError().toStdString()};
+    }
+
+    ScratchFolder folder_;
+    QProcessEnvironment environment_ = QProcessEnvironment::systemEnvironment();
+};
+
+KERNELSCOPE_TEST(CommandLineTest)
+
+} // namespace kernelscope::testing
+
+#include "command_line_test.moc"

@@ -1,0 +1,75 @@
+#include "core/analysis/problems.h"
+
+#include "core/analysis/summary.h"
+#include "core/formats/open_model.h"
+#include "tests/support/messages.h"
+#include "tests/support/registry.h"
+#include "tests/support/scratch_folder.h"
+
+namespace kernelscope::testing {
+namespace {
+
+std::string constant(const std::string& name, int size, const std::string& value) {
+    return fmt::format("node {{ name: '{}' op: 'Const' attr {{ key: 'value' value {{ tensor {{ "
+                       "dtype: DT_FLOAT tensor_shape {{ dim {{ size: {} }} }} float_val: {} "
+                       "}} }} }} }}",
+                       name, size, value);
+}
+
+} // namespace
+
+class ProblemsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void listsEveryKindTogether() {
+        const auto problems = findProblems(
+            *modelFromText(constant("bad", 2, "nan") + constant("mask", 3, "-inf") + R"(
+            node { name: 'clash' op: 'AddV2' input: 'bad' input: 'mask' }
+            node { name: 'loose' op: 'Neg' input: 'gone' }
+            node { name: 'ring' op: 'Neg' input: 'ring' }
+            node { name: 'warp' op: 'Warp' input: 'mask' }
+            node { name: 'call' op: 'used' }
+            library {
+              function { signature { name: 'used' } node_def { name: 'blur' op: 'Blur' } }
+              function { signature { name: 'unused' }
+                         node_def { name: 'train' op: 'Train' input: 'gone' } } })"));
+        std::string text;
+        for (const Problem& problem : problems) {
+            text += std::string(problem.error.what()) + "\n";
+        }
+        for (const char* pattern : {"'bad': .*NaN in 2", "'clash': .*broadcast", "'loose': .*gone",
+                                    "'ring': .*cycle", "'warp': .*Warp", "'blur': .*Blur"}) {
+            VERIFY_MATCHES(text, pattern);
+        }
+        QVERIFY2(problems.size() == 6, text.c_str());
+    }
+
+    void aMissingShardIsOneProblem() {
+        const ScratchFolder folder;
+        const auto problems = findProblems(*openModel(folder.write("model.json", R"({
+            "modelTopology": {"node": [{"name": "a", "op": "Const"}, {"name": "b", "op": "Const"},
+                                       {"name": "y", "op": "AddV2", "input": ["a", "b"]}]},
+            "weightsManifest": [{"paths": ["w.bin"], "weights": [
+                {"name": "a", "dtype": "float32", "shape": []},
+                {"name": "b", "dtype": "float32", "shape": []}]}]})")));
+        QCOMPARE(problems.size(), 1);
+        VERIFY_MATCHES(problems[0].error.what(), "w.bin: .*missing");
+    }
+
+    void theSampleHasNone() { QVERIFY(findProblems(*openModel(":/samples/mirror.pbtxt")).empty()); }
+
+    void summarisesWeightsAndOps() {
+        const ModelSummary summary = summarize(*modelFromText(
+            constant("a", 2, "1") + constant("b", 3, "1") + "node { name: 'y' op: 'Neg' }"));
+        QCOMPARE(summary.ops.at("Const"), 2);
+        QCOMPARE(summary.parameters, 5);
+        QCOMPARE(summary.weightBytes, 20);
+    }
+};
+
+KERNELSCOPE_TEST(ProblemsTest)
+
+} // namespace kernelscope::testing
+
+#include "problems_test.moc"
