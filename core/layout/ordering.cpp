@@ -1,6 +1,7 @@
 #include "core/layout/layered_graph.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace kernelscope::layered {
 namespace {
@@ -25,9 +26,8 @@ void orderByOperands(LayeredGraph& layered) {
         stack.pop_back();
         if (visit[vertex] < 0) {
             visit[vertex] = clock++;
-            const std::span<const int> links = layered.linksAbove[vertex];
-            for (auto link = links.rbegin(); link != links.rend(); ++link) {
-                stack.push_back(layered.links[*link].upper);
+            for (const int link : std::views::reverse(layered.linksAbove[vertex])) {
+                stack.push_back(layered.links[link].upper);
             }
         }
     }

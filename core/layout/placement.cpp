@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <ranges>
 #include <utility>
 
 namespace kernelscope::layered {
@@ -140,10 +141,10 @@ private:
                 packed[column] = packed[column] || packed[spacings_[index].left];
             }
         }
-        for (auto column = leftToRight_.rbegin(); column != leftToRight_.rend(); ++column) {
-            if (!packed[*column]) {
-                const double limit = rightLimit(*column);
-                x_[*column] = limit < infinity ? limit : std::max(x_[*column], x_[spine]);
+        for (const int column : std::views::reverse(leftToRight_)) {
+            if (!packed[column]) {
+                const double limit = rightLimit(column);
+                x_[column] = limit < infinity ? limit : std::max(x_[column], x_[spine]);
             }
         }
     }

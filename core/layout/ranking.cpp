@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <ranges>
 
 namespace kernelscope::layered {
 namespace {
@@ -105,16 +106,16 @@ std::vector<bool> findLoose(const Ranking& ranking, const std::vector<int>& orde
 /// Moves each box down to its first user, if that shortens more edges than it lengthens.
 void sinkTowardsUsers(Ranking& ranking, const std::vector<int>& order) {
     const std::vector<bool> loose = findLoose(ranking, order);
-    for (auto box = order.rbegin(); box != order.rend(); ++box) {
-        const bool gains = ranking.arcsBelow.count(*box) > ranking.arcsAbove.count(*box);
-        if (!(gains || loose[*box]) || onlyFeedsHubs(ranking, *box)) {
+    for (const int box : std::views::reverse(order)) {
+        const bool gains = ranking.arcsBelow.count(box) > ranking.arcsAbove.count(box);
+        if (!(gains || loose[box]) || onlyFeedsHubs(ranking, box)) {
             continue;
         }
         int row = std::numeric_limits<int>::max();
-        for (const int arc : ranking.arcsBelow[*box]) {
+        for (const int arc : ranking.arcsBelow[box]) {
             row = std::min(row, ranking.rowOfBox[ranking.arcs[arc].lower] - 1);
         }
-        ranking.rowOfBox[*box] = row;
+        ranking.rowOfBox[box] = row;
     }
 }
 
