@@ -212,6 +212,9 @@ struct Routine {
     using Function = std::function<std::vector<Tensor>(const std::vector<Tensor>&)>;
     std::string_view name; ///< A literal to show, such as "Sort".
     Function compute;
+    /// Given where there is one result and its shape does not depend on the data, so that shapes
+    /// can be inferred without it.
+    std::optional<TensorSpec> result;
 };
 
 std::string_view toString(UnaryOp op);

@@ -24,16 +24,12 @@ public:
     }
 
     Values dispatch(const Kernel& kernel, const Values& inputs) override {
-        if (const auto* routine = std::get_if<kernel::Routine>(&kernel)) {
-            std::vector<Tensor> tensors(inputs.size());
-            std::ranges::transform(inputs, tensors.begin(), &Value::read);
-            Values outputs;
-            for (Tensor& output : routine->compute(tensors)) {
-                outputs.push_back(constant(std::move(output)));
-            }
-            return outputs;
+        const auto* routine = std::get_if<kernel::Routine>(&kernel);
+        if (routine != nullptr && !routine->result) {
+            return evaluate(*routine, inputs);
         }
-        const TensorSpec output = outputSpec(kernel, specsOf(inputs));
+        const TensorSpec output = routine ? *routine->result : outputSpec(kernel, specsOf(inputs));
+        output.checkLimits();
         if (kernel::isAlias(kernel, inputs.size())) {
             return {Value(output, inputs.front().sharedBuffer())};
         }
@@ -41,7 +37,11 @@ public:
                            std::ranges::all_of(inputs, [](const Value& input) {
                                return input.buffer().host.has_value();
                            });
-        return {known ? constant(cpu::compute(kernel, inputs, output)) : unknown(output)};
+        if (!known) {
+            return {unknown(output)};
+        }
+        return routine ? evaluate(*routine, inputs)
+                       : Values{constant(cpu::compute(kernel, inputs, output))};
     }
 
     // What a container holds depends on the order and the number of the nodes that write it.
@@ -54,6 +54,16 @@ public:
     uint64_t seed() override { return 0; }
 
 private:
+    Values evaluate(const kernel::Routine& routine, const Values& inputs) {
+        std::vector<Tensor> tensors(inputs.size());
+        std::ranges::transform(inputs, tensors.begin(), &Value::read);
+        Values outputs;
+        for (Tensor& output : routine.compute(tensors)) {
+            outputs.push_back(constant(std::move(output)));
+        }
+        return outputs;
+    }
+
     std::shared_ptr<Ledger> ledger_ = std::make_shared<Ledger>();
 };
 

@@ -3,49 +3,47 @@
 namespace kernelscope::routines {
 namespace {
 
-Routine realFunction(std::string_view name, double (*function)(Complex)) {
-    return {name, [function](const Tensors& inputs) {
-                const Tensor& x = inputs[0];
-                Tensor result = Tensor::uninitialized({DType::Float64, x.shape()});
-                std::ranges::transform(x.values<Complex>(), result.writable<double>().begin(),
-                                       function);
-                return Tensors{result.converted(partType(x.dtype()))};
-            }};
+Routine mapping(std::string_view name, const TensorSpec& result, Complex (*function)(Complex)) {
+    return giving(name, result, [function](const Tensors& inputs) {
+        Tensor mapped = Tensor::uninitialized({DType::Complex128, inputs[0].shape()});
+        std::ranges::transform(inputs[0].values<Complex>(), mapped.writable<Complex>().begin(),
+                               function);
+        return mapped;
+    });
+}
+
+TensorSpec partSpec(const TensorSpec& x) {
+    return {partType(x.dtype), x.shape};
 }
 
 } // namespace
 
-Routine makeComplex() {
-    return {"Complex", [](const Tensors& parts) {
-                Tensor result =
-                    Tensor::uninitialized({complexType(parts[0].dtype()), parts[0].shape()});
-                std::ranges::transform(
-                    parts[0].toDoubles(), parts[1].toDoubles(), result.writable<Complex>().begin(),
-                    [](double real, double imaginary) { return Complex(real, imaginary); });
-                return Tensors{result};
-            }};
+Routine makeComplex(const TensorSpec& part) {
+    const TensorSpec spec{complexType(part.dtype), part.shape};
+    return giving("Complex", spec, [spec](const Tensors& parts) {
+        Tensor result = Tensor::uninitialized(spec);
+        std::ranges::transform(
+            parts[0].toDoubles(), parts[1].toDoubles(), result.writable<Complex>().begin(),
+            [](double real, double imaginary) { return Complex(real, imaginary); });
+        return result;
+    });
 }
 
-Routine imaginaryPart() {
-    return realFunction("Imag", [](Complex value) { return value.imag(); });
+Routine imaginaryPart(const TensorSpec& x) {
+    return mapping("Imag", partSpec(x), [](Complex value) { return Complex(value.imag()); });
 }
 
-Routine magnitude() {
-    return realFunction("Magnitude", [](Complex value) { return std::abs(value); });
+Routine magnitude(const TensorSpec& x) {
+    return mapping("Magnitude", partSpec(x),
+                   [](Complex value) { return Complex(std::abs(value)); });
 }
 
-Routine angle() {
-    return realFunction("Angle", [](Complex value) { return std::arg(value); });
+Routine angle(const TensorSpec& x) {
+    return mapping("Angle", partSpec(x), [](Complex value) { return Complex(std::arg(value)); });
 }
 
-Routine conjugate() {
-    return {"Conjugate", [](const Tensors& inputs) {
-                Tensor result = Tensor::uninitialized(inputs[0].spec());
-                std::ranges::transform(inputs[0].values<Complex>(),
-                                       result.writable<Complex>().begin(),
-                                       [](Complex value) { return std::conj(value); });
-                return Tensors{result};
-            }};
+Routine conjugate(const TensorSpec& x) {
+    return mapping("Conjugate", x, [](Complex value) { return std::conj(value); });
 }
 
 DType partType(DType complex) {

@@ -5,13 +5,13 @@
 namespace kernelscope::routines {
 
 /// (real, imaginary), floats of one shape → complex numbers.
-Routine makeComplex();
+Routine makeComplex(const TensorSpec& part);
 
 /// (x) → floats, or for the conjugate, complex numbers.
-Routine imaginaryPart();
-Routine magnitude();
-Routine angle();
-Routine conjugate();
+Routine imaginaryPart(const TensorSpec& x);
+Routine magnitude(const TensorSpec& x);
+Routine angle(const TensorSpec& x);
+Routine conjugate(const TensorSpec& x);
 
 /// The dtype of the parts of a complex dtype, and the reverse.
 DType partType(DType complex);

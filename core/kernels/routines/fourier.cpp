@@ -105,33 +105,29 @@ Tensor transformRows(const Tensor& input, int64_t length, int64_t kept, Directio
     return result;
 }
 
+Routine transformOf(const TensorSpec& result, int64_t length, Direction direction) {
+    // The work needs several signals of this size at once.
+    TensorSpec{DType::Complex128, {8, length}}.checkLimits();
+    return giving("Fft", result, [=](const Tensors& inputs) {
+        return transformRows(inputs[0], length, result.shape[-1], direction);
+    });
+}
+
 } // namespace
 
-Routine fourier(bool inverse) {
-    return {"Fft", [inverse](const Tensors& inputs) {
-                const Tensor& x = inputs[0];
-                const DType dtype = complexType(partType(x.dtype()));
-                const Direction direction = inverse ? Direction::Inverse : Direction::Forward;
-                return Tensors{
-                    transformRows(x, x.shape()[-1], x.shape()[-1], direction).converted(dtype)};
-            }};
+Routine fourier(const TensorSpec& x, bool inverse) {
+    require(isComplex(x.dtype), "it needs complex numbers, not {}", x.dtype);
+    return transformOf(x, x.shape[-1], inverse ? Direction::Inverse : Direction::Forward);
 }
 
-Routine realFourier(int64_t length) {
-    return {"Fft", [length](const Tensors& inputs) {
-                const DType dtype = complexType(inputs[0].dtype());
-                const int64_t kept = length == 0 ? 0 : length / 2 + 1;
-                return Tensors{
-                    transformRows(inputs[0], length, kept, Direction::Forward).converted(dtype)};
-            }};
+Routine realFourier(const TensorSpec& x, int64_t length) {
+    const int64_t kept = length == 0 ? 0 : length / 2 + 1;
+    return transformOf({complexType(x.dtype), x.shape.with(-1, kept)}, length, Direction::Forward);
 }
 
-Routine inverseRealFourier(int64_t length) {
-    return {"Fft", [length](const Tensors& inputs) {
-                const DType dtype = partType(inputs[0].dtype());
-                return Tensors{transformRows(inputs[0], length, length, Direction::InverseOfHalf)
-                                   .converted(dtype)};
-            }};
+Routine inverseRealFourier(const TensorSpec& x, int64_t length) {
+    return transformOf({partType(x.dtype), x.shape.with(-1, length)}, length,
+                       Direction::InverseOfHalf);
 }
 
 } // namespace kernelscope::routines

@@ -5,12 +5,12 @@
 namespace kernelscope::routines {
 
 /// (x), complex → the discrete Fourier transform of the last axis, or its inverse.
-Routine fourier(bool inverse);
+Routine fourier(const TensorSpec& x, bool inverse);
 
 /// (x), floats cut or padded to `length` → the `length` / 2 + 1 terms that are not redundant.
-Routine realFourier(int64_t length);
+Routine realFourier(const TensorSpec& x, int64_t length);
 
 /// (those terms, cut or padded) → `length` floats.
-Routine inverseRealFourier(int64_t length);
+Routine inverseRealFourier(const TensorSpec& x, int64_t length);
 
 } // namespace kernelscope::routines

@@ -123,55 +123,52 @@ std::vector<double> cumulativeWeights(std::span<const double> logits) {
 
 Routine randomFloats(RandomStream stream, Distribution distribution, const TensorSpec& spec) {
     require(isFloat(spec.dtype), "it makes floats, not {}", spec.dtype);
-    return {"Random", [=](const Tensors& /*none*/) {
-                Tensor result = Tensor::uninitialized(spec);
-                if (spec.dtype == DType::Float64) {
-                    fillFloats(result.writable<double>(), stream, distribution, spec.dtype);
-                } else {
-                    fillFloats(result.writable<float>(), stream, distribution, spec.dtype);
-                }
-                result.narrow();
-                return Tensors{result};
-            }};
+    return giving("Random", spec, [=](const Tensors& /*none*/) {
+        Tensor result = Tensor::uninitialized({std::max(spec.dtype, DType::Float32), spec.shape});
+        if (spec.dtype == DType::Float64) {
+            fillFloats(result.writable<double>(), stream, distribution, spec.dtype);
+        } else {
+            fillFloats(result.writable<float>(), stream, distribution, spec.dtype);
+        }
+        return result;
+    });
 }
 
 Routine randomIntegers(RandomStream stream, int64_t low, int64_t high, const TensorSpec& spec) {
     require(low < high || spec.shape.count() == 0, "there is no integer from {} up to {}", low,
             high);
-    return {"Random", [=](const Tensors& /*none*/) {
-                Tensor result = Tensor::uninitialized({DType::UInt64, spec.shape});
-                const auto first = static_cast<uint64_t>(low);
-                Philox generator(stream);
-                for (uint64_t& value : result.writable<uint64_t>()) {
-                    uint64_t drawn = generator.word();
-                    if (encodedBytes(spec.dtype) == 8) {
-                        drawn |= uint64_t{generator.word()} << 32;
-                    }
-                    value = first + drawn % (static_cast<uint64_t>(high) - first);
-                }
-                return Tensors{result.converted(spec.dtype)};
-            }};
+    return giving("Random", spec, [=](const Tensors& /*none*/) {
+        Tensor result = Tensor::uninitialized({DType::UInt64, spec.shape});
+        const auto first = static_cast<uint64_t>(low);
+        Philox generator(stream);
+        for (uint64_t& value : result.writable<uint64_t>()) {
+            uint64_t drawn = generator.word();
+            if (encodedBytes(spec.dtype) == 8) {
+                drawn |= uint64_t{generator.word()} << 32;
+            }
+            value = first + drawn % (static_cast<uint64_t>(high) - first);
+        }
+        return result;
+    });
 }
 
-Routine multinomial(RandomStream stream, int64_t samples, DType indexType) {
-    return {"Random", [=](const Tensors& inputs) {
-                const Shape& shape = inputs[0].shape();
-                require(shape.rank() == 2 && shape[1] > 0,
-                        "logits of shape {} are not rows of classes", shape);
-                const std::vector<double> logits = inputs[0].toDoubles();
-                Tensor result = Tensor::uninitialized({DType::Int64, {shape[0], samples}});
-                Philox generator(stream);
-                for (int64_t row = 0; row < shape[0]; ++row) {
-                    const auto totals =
-                        cumulativeWeights(std::span(logits).subspan(row * shape[1], shape[1]));
-                    for (int64_t& drawn :
-                         result.writable<int64_t>().subspan(row * samples, samples)) {
-                        const double target = generator.uniform(DType::Float64) * totals.back();
-                        drawn = std::ranges::upper_bound(totals, target) - totals.begin();
-                    }
-                }
-                return Tensors{result.converted(indexType)};
-            }};
+Routine multinomial(RandomStream stream, const Shape& logits, int64_t samples, DType indexType) {
+    require(logits.rank() == 2 && logits[1] > 0, "logits of shape {} are not rows of classes",
+            logits);
+    const Shape shape{logits[0], samples};
+    return giving("Random", {indexType, shape}, [=, classes = logits[1]](const Tensors& inputs) {
+        const std::vector<double> rows = inputs[0].toDoubles();
+        Tensor result = Tensor::uninitialized({DType::Int64, shape});
+        Philox generator(stream);
+        for (int64_t row = 0; row < shape[0]; ++row) {
+            const auto totals = cumulativeWeights(std::span(rows).subspan(row * classes, classes));
+            for (int64_t& drawn : result.writable<int64_t>().subspan(row * samples, samples)) {
+                const double target = generator.uniform(DType::Float64) * totals.back();
+                drawn = std::ranges::upper_bound(totals, target) - totals.begin();
+            }
+        }
+        return result;
+    });
 }
 
 } // namespace kernelscope::routines

@@ -26,6 +26,6 @@ Routine randomFloats(RandomStream stream, Distribution distribution, const Tenso
 Routine randomIntegers(RandomStream stream, int64_t low, int64_t high, const TensorSpec& spec);
 
 /// (logits [rows, classes]) → `samples` classes drawn for each row.
-Routine multinomial(RandomStream stream, int64_t samples, DType indexType);
+Routine multinomial(RandomStream stream, const Shape& logits, int64_t samples, DType indexType);
 
 } // namespace kernelscope::routines

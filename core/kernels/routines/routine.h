@@ -9,6 +9,17 @@ namespace kernelscope::routines {
 using kernel::Routine;
 using Tensors = std::vector<Tensor>;
 
+/// A routine with one result of a known spec, to whose dtype the computed tensor is converted.
+inline Routine giving(std::string_view name, const TensorSpec& result,
+                      std::function<Tensor(const Tensors&)> compute) {
+    result.checkLimits();
+    return {name,
+            [compute = std::move(compute), dtype = result.dtype](const Tensors& inputs) {
+                return Tensors{compute(inputs).converted(dtype)};
+            },
+            result};
+}
+
 inline Tensor intVector(const Ints& values, DType dtype = DType::Int64) {
     return Tensor::fromInts({dtype, {std::ssize(values)}}, values);
 }

@@ -80,42 +80,40 @@ std::string elementKey(const Tensor& tensor, int64_t index) {
     });
 }
 
-Routine topK(int64_t k) {
-    return {"Sort", [k](const Tensors& inputs) {
-                const Tensor& x = inputs[0];
-                const int64_t length = x.shape()[-1];
-                require(k >= 0 && k <= length, "k is {}, which is out of range for shape {}", k,
-                        x.shape());
-                Tensor best = Tensor::uninitialized({DType::Int32, x.shape().with(-1, k)});
-                std::vector<int32_t> order(best.count() > 0 ? length : 0);
-                visitReal(x.dtype(), [&]<typename T>() {
-                    for (int64_t row = 0; row * k < best.count(); ++row) {
-                        selectLargest(x.values<T>().subspan(row * length, length), order,
-                                      best.writable<int32_t>().subspan(row * k, k));
-                    }
-                });
-                return Tensors{best};
-            }};
+Routine topK(const Shape& x, int64_t k) {
+    const int64_t length = x[-1];
+    require(k >= 0 && k <= length, "k is {}, which is out of range for shape {}", k, x);
+    const TensorSpec spec{DType::Int32, x.with(-1, k)};
+    return giving("Sort", spec, [=](const Tensors& inputs) {
+        Tensor best = Tensor::uninitialized(spec);
+        std::vector<int32_t> order(best.count() > 0 ? length : 0);
+        visitReal(inputs[0].dtype(), [&]<typename T>() {
+            for (int64_t row = 0; row * k < best.count(); ++row) {
+                selectLargest(inputs[0].values<T>().subspan(row * length, length), order,
+                              best.writable<int32_t>().subspan(row * k, k));
+            }
+        });
+        return best;
+    });
 }
 
-Routine searchSorted(bool after, DType indexType) {
-    return {"Search", [=](const Tensors& inputs) {
-                const Shape& sorted = inputs[0].shape();
-                const Shape& shape = inputs[1].shape();
-                require(sorted.rank() == 2 && shape.rank() == 2 && sorted[0] == shape[0],
-                        "shapes {} and {} are not matrices with the same rows", sorted, shape);
-                Ints places;
-                visitReal(inputs[0].dtype(), [&]<typename T>() {
-                    for (const T value : inputs[1].values<T>()) {
-                        const auto row = inputs[0].values<T>().subspan(
-                            std::ssize(places) / shape[1] * sorted[1], sorted[1]);
-                        const auto place = after ? std::ranges::upper_bound(row, value)
-                                                 : std::ranges::lower_bound(row, value);
-                        places.push_back(place - row.begin());
-                    }
-                });
-                return Tensors{Tensor::fromInts({indexType, shape}, places)};
-            }};
+Routine searchSorted(const Shape& sorted, const TensorSpec& result, bool after) {
+    const Shape& shape = result.shape;
+    require(sorted.rank() == 2 && shape.rank() == 2 && sorted[0] == shape[0],
+            "shapes {} and {} are not matrices with the same rows", sorted, shape);
+    return giving("Search", result, [=](const Tensors& inputs) {
+        Ints places;
+        visitReal(inputs[0].dtype(), [&]<typename T>() {
+            for (const T value : inputs[1].values<T>()) {
+                const int64_t start = std::ssize(places) / shape[1] * sorted[1];
+                const auto row = inputs[0].values<T>().subspan(start, sorted[1]);
+                const auto place = after ? std::ranges::upper_bound(row, value)
+                                         : std::ranges::lower_bound(row, value);
+                places.push_back(place - row.begin());
+            }
+        });
+        return intVector(places).reshaped(shape);
+    });
 }
 
 Routine nonZero() {
@@ -184,11 +182,10 @@ Routine difference(DType indexType) {
             }};
 }
 
-Routine bincount(int64_t bins, bool byRow, bool binary) {
-    return {"Bincount", [=](const Tensors& inputs) {
-                const Shape shape = byRow ? inputs[0].shape().with(1, bins) : Shape{bins};
-                return Tensors{countBins(inputs[0], inputs[1], shape, binary)};
-            }};
+Routine bincount(const TensorSpec& result, bool binary) {
+    return giving("Bincount", result, [=](const Tensors& inputs) {
+        return countBins(inputs[0], inputs[1], result.shape, binary);
+    });
 }
 
 } // namespace kernelscope::routines

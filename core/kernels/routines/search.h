@@ -9,11 +9,11 @@ std::string elementKey(const Tensor& tensor, int64_t index);
 
 /// (x) → the int32 positions of the k largest along the last axis, largest first. NaN counts as
 /// the largest, and of equals the first wins.
-Routine topK(int64_t k);
+Routine topK(const Shape& x, int64_t k);
 
 /// (sorted [rows, n], values [rows, m]) → where each value would go in its row: before its
 /// equals, or after them.
-Routine searchSorted(bool after, DType indexType);
+Routine searchSorted(const Shape& sorted, const TensorSpec& result, bool after);
 
 /// (x) → the int64 coordinates [n, rank] of the elements that are not zero.
 Routine nonZero();
@@ -25,8 +25,8 @@ Routine unique(int axis, DType indexType);
 /// (x, y), vectors → the positions in x of the values that y lacks.
 Routine difference(DType indexType);
 
-/// (values [rows, n] or any shape, weights or an empty tensor) → for each row, the count or
-/// total weight of each integer under `bins`; with `binary`, 1 for any.
-Routine bincount(int64_t bins, bool byRow, bool binary);
+/// (values, weights or an empty tensor) → the count or total weight of each integer; with
+/// `binary`, 1 for any. A result of [rows, bins] rather than [bins] counts each row by itself.
+Routine bincount(const TensorSpec& result, bool binary);
 
 } // namespace kernelscope::routines

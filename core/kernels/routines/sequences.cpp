@@ -76,9 +76,12 @@ Routine literal(std::string_view name, Tensor tensor) {
 Routine range(const Tensor& start, const Tensor& limit, const Tensor& step) {
     require(start.count() == 1 && limit.count() == 1 && step.count() == 1,
             "the start, limit and step of a range must be scalars");
-    return {"Range", [=](const Tensors& /*none*/) {
-                return Tensors{ranges({start, limit, step})[1]};
-            }};
+    const int64_t length = visitReal(start.dtype(), [&]<typename T>() {
+        return rangeLength(start.values<T>()[0], limit.values<T>()[0], step.values<T>()[0]);
+    });
+    return giving("Range", {start.dtype(), {length}}, [=](const Tensors& /*none*/) {
+        return ranges({start, limit, step})[1];
+    });
 }
 
 Routine raggedRange(DType splitType) {
@@ -89,14 +92,14 @@ Routine raggedRange(DType splitType) {
 }
 
 Routine linSpace(DType dtype, double start, double stop, int64_t count) {
-    return {"Range", [=](const Tensors& /*none*/) {
-                Tensor result = Tensor::uninitialized({DType::Float64, {count}});
-                const auto values = result.writable<double>();
-                fillRange(values, start, (stop - start) / static_cast<double>(count - 1));
-                values.back() = stop;
-                values.front() = start;
-                return Tensors{result.converted(dtype)};
-            }};
+    return giving("Range", {dtype, {count}}, [=](const Tensors& /*none*/) {
+        Tensor result = Tensor::uninitialized({DType::Float64, {count}});
+        const auto values = result.writable<double>();
+        fillRange(values, start, (stop - start) / static_cast<double>(count - 1));
+        values.back() = stop;
+        values.front() = start;
+        return result;
+    });
 }
 
 } // namespace kernelscope::routines

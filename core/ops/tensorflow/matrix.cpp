@@ -19,7 +19,9 @@ Values lowerBatchMatMul(OpContext& op) {
     const kernel::MatMul product{op.attribute("adj_x", false), op.attribute("adj_y", false)};
     const auto factor = [&](size_t index, bool isAdjoint) {
         const Value x = cast(op, op.input(index), op.attribute("Tout", op.input(index).dtype()));
-        return isAdjoint && isComplex(x.dtype()) ? op.sink().call(routines::conjugate(), {x}) : x;
+        return isAdjoint && isComplex(x.dtype())
+                   ? op.sink().call(routines::conjugate(x.spec()), {x})
+                   : x;
     };
     return op.sink().dispatch(product,
                               {factor(0, product.transposeA), factor(1, product.transposeB)});

@@ -46,9 +46,10 @@ Values lowerRandomUniformInt(OpContext& op) {
 
 Values lowerMultinomial(OpContext& op) {
     const int64_t samples = checkedSize(op.integer(1), "the number of samples");
-    const int64_t reserved = Shape{op.input(0).shape()[0], (samples + 3) / 4 * 4}.count();
+    const Shape& logits = op.input(0).shape();
+    const auto stream = nextStream(op, Shape{logits[0], (samples + 3) / 4 * 4}.count());
     const DType indexType = op.attribute("output_dtype", DType::Int64);
-    return op.sink().dispatch(routines::multinomial(nextStream(op, reserved), samples, indexType),
+    return op.sink().dispatch(routines::multinomial(stream, logits, samples, indexType),
                               {op.input(0)});
 }
 

@@ -8,15 +8,16 @@ namespace {
 Values lowerTopK(OpContext& op) {
     const Value& x = op.input(0);
     const int64_t k = op.inputs().size() > 1 ? op.integer(1) : op.attribute<int64_t>("k");
-    const Value positions = op.sink().call(routines::topK(k), {x});
+    const Value positions = op.sink().call(routines::topK(x.shape(), k), {x});
     return {op.sink().call(kernel::Gather{x.rank() - 1, x.rank() - 1}, {x, positions}),
             cast(op, positions, op.attribute("index_type", DType::Int32))};
 }
 
 template <bool after>
 Values lowerBound(OpContext& op) {
-    const DType indexType = op.attribute("out_type", DType::Int32);
-    return op.sink().dispatch(routines::searchSorted(after, indexType), op.inputs(0, 2));
+    const TensorSpec result{op.attribute("out_type", DType::Int32), op.input(1).shape()};
+    return op.sink().dispatch(routines::searchSorted(op.input(0).shape(), result, after),
+                              op.inputs(0, 2));
 }
 
 Values lowerWhere(OpContext& op) {
@@ -52,10 +53,12 @@ template <bool dense>
 Values lowerBincount(OpContext& op) {
     const Value& values = op.input(0);
     require(!dense || values.rank() <= 2, "the values cannot have shape {}", values.shape());
-    const kernel::Routine count =
-        routines::bincount(checkedSize(op.integer(1), "the number of bins"),
-                           dense && values.rank() == 2, op.attribute("binary_output", false));
-    return op.sink().dispatch(count, {values, op.input(2)});
+    const int64_t bins = checkedSize(op.integer(1), "the number of bins");
+    const TensorSpec result{op.input(2).dtype(), dense && values.rank() == 2
+                                                     ? values.shape().with(1, bins)
+                                                     : Shape{bins}};
+    return op.sink().dispatch(routines::bincount(result, op.attribute("binary_output", false)),
+                              {values, op.input(2)});
 }
 
 } // namespace

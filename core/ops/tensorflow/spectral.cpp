@@ -8,26 +8,29 @@ namespace {
 
 Values lowerComplex(OpContext& op) {
     const Shape shape = broadcast(op.input(0).shape(), op.input(1).shape());
-    return op.sink().dispatch(routines::makeComplex(), {broadcastTo(op, op.input(0), shape),
-                                                        broadcastTo(op, op.input(1), shape)});
+    return op.sink().dispatch(
+        routines::makeComplex({op.input(0).dtype(), shape}),
+        {broadcastTo(op, op.input(0), shape), broadcastTo(op, op.input(1), shape)});
 }
 
 Values lowerReal(OpContext& op) {
     return {cast(op, op.input(0), routines::partType(op.input(0).dtype()))};
 }
 
-Lowering routineOf(kernel::Routine routine) {
-    return [call = Kernel(std::move(routine))](OpContext& op) {
-        return op.sink().dispatch(call, {op.input(0)});
-    };
+template <kernel::Routine (*make)(const TensorSpec&)>
+Values lowerMapping(OpContext& op) {
+    return op.sink().dispatch(make(op.input(0).spec()), {op.input(0)});
 }
 
 template <bool inverse>
+Values lowerFft(OpContext& op) {
+    return op.sink().dispatch(routines::fourier(op.input(0).spec(), inverse), {op.input(0)});
+}
+
+template <kernel::Routine (*make)(const TensorSpec&, int64_t)>
 Values lowerRealFft(OpContext& op) {
     const int64_t length = checkedSize(op.integer(1), "fft_length");
-    return op.sink().dispatch(inverse ? routines::inverseRealFourier(length)
-                                      : routines::realFourier(length),
-                              {op.input(0)});
+    return op.sink().dispatch(make(op.input(0).spec(), length), {op.input(0)});
 }
 
 } // namespace
@@ -39,21 +42,20 @@ OpFamily spectralOps() {
          "real imaginary", lowerComplex},
         {"Real", Arithmetic, "Gives the real part of each complex number.", "x", lowerReal},
         {"Imag", Arithmetic, "Gives the imaginary part of each complex number.", "x",
-         routineOf(routines::imaginaryPart())},
+         lowerMapping<routines::imaginaryPart>},
         {"ComplexAbs", Arithmetic, "Gives the magnitude of each complex number.", "x",
-         routineOf(routines::magnitude())},
+         lowerMapping<routines::magnitude>},
         {"Angle", Arithmetic, "Gives the phase of each complex number.", "x",
-         routineOf(routines::angle())},
+         lowerMapping<routines::angle>},
         {"Conj", Arithmetic, "Changes the sign of each imaginary part.", "x",
-         routineOf(routines::conjugate())},
-        {"FFT", Other, "Gives the Fourier transform of the last axis.", "signal",
-         routineOf(routines::fourier(false))},
+         lowerMapping<routines::conjugate>},
+        {"FFT", Other, "Gives the Fourier transform of the last axis.", "signal", lowerFft<false>},
         {"IFFT", Other, "Gives the inverse Fourier transform of the last axis.", "spectrum",
-         routineOf(routines::fourier(true))},
+         lowerFft<true>},
         {"RFFT", Other, "Gives the non-negative frequencies of a real signal.", "signal length",
-         lowerRealFft<false>},
+         lowerRealFft<routines::realFourier>},
         {"IRFFT", Other, "Rebuilds a real signal from its non-negative frequencies.",
-         "spectrum length", lowerRealFft<true>},
+         "spectrum length", lowerRealFft<routines::inverseRealFourier>},
     };
 }
 
