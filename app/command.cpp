@@ -44,6 +44,11 @@ ExitStatus parseAndExecute(const Command& command, QStringList arguments) {
 
 } // namespace
 
+ExitStatus report(const Error& error) {
+    notify(error.what());
+    return error.kind() == Error::Kind::Machine ? ExitStatus::MachineFailed : ExitStatus::Refused;
+}
+
 ExitStatus execute(const Command& command, int argc, char** argv) {
     const QCoreApplication application(argc, argv);
     // A write past the limit on file size then fails, like one to a full disk.
@@ -55,10 +60,7 @@ ExitStatus execute(const Command& command, int argc, char** argv) {
         }
         return status;
     } catch (...) {
-        const Error error = currentError();
-        notify(error.what());
-        return error.kind() == Error::Kind::Machine ? ExitStatus::MachineFailed
-                                                    : ExitStatus::Refused;
+        return report(currentError());
     }
 }
 

@@ -6,6 +6,8 @@
 
 namespace kernelscope {
 
+class Error;
+
 enum class ExitStatus { Done = 0, Finding = 1, Refused = 2, MachineFailed = 3 };
 
 /// A command that takes one model and needs no display.
@@ -21,6 +23,9 @@ struct Command {
 
 Command inspectCommand();
 Command runCommand();
+
+/// Prints an error, and gives the status that it calls for.
+ExitStatus report(const Error& error);
 
 /// Parses the arguments, of which the first is the command's name, and executes it. An error is
 /// printed, and decides the status.

@@ -1,33 +1,31 @@
 #include "app/input_options.h"
 
-#include <QFileInfo>
+#include "core/input/number_lists.h"
 
-#include <cmath>
+#include <QFileInfo>
 
 namespace kernelscope {
 namespace {
 
-std::vector<double> parseNumbers(const QCommandLineParser& arguments, const QString& option) {
-    std::vector<double> numbers;
-    if (arguments.isSet(option)) {
-        for (const QString& word : arguments.value(option).split(',')) {
-            bool isNumber = false;
-            numbers.push_back(word.toDouble(&isNumber));
-            require(isNumber && std::isfinite(numbers.back()),
-                    "--{}: '{}' is not a number; separate numbers with commas",
-                    option.toStdString(), word.toStdString());
-        }
+/// Names the option in whatever `parse` refuses.
+template <typename Result>
+Result parseOption(const QString& option, const QString& text, Result (*parse)(std::string_view)) {
+    try {
+        return parse(text.toStdString());
+    } catch (const Error& error) {
+        refuse("--{}: {}", option.toStdString(), error.cause());
     }
-    return numbers;
 }
 
 Preprocessing parsePreprocessing(const QCommandLineParser& arguments) {
-    Preprocessing preprocessing{.mean = parseNumbers(arguments, "mean"),
-                                .std = parseNumbers(arguments, "std"),
-                                .bgr = arguments.isSet("bgr")};
-    if (const std::vector<double> range = parseNumbers(arguments, "range"); !range.empty()) {
-        require(range.size() == 2, "--range needs two numbers, such as -1,1");
-        preprocessing.range = {range[0], range[1]};
+    const auto numbers = [&](const QString& option) {
+        return arguments.isSet(option) ? parseOption(option, arguments.value(option), parseNumbers)
+                                       : std::vector<double>();
+    };
+    Preprocessing preprocessing{
+        .mean = numbers("mean"), .std = numbers("std"), .bgr = arguments.isSet("bgr")};
+    if (arguments.isSet("range")) {
+        preprocessing.range = parseOption("range", arguments.value("range"), parseRange);
     }
     if (arguments.isSet("fit")) {
         preprocessing.fit = fitNamed(arguments.value("fit").toStdString());
@@ -78,17 +76,9 @@ std::vector<InputSource> parseShapes(const QCommandLineParser& arguments,
     std::vector<InputSource> sources;
     for (const QString& value : arguments.values("shape")) {
         const qsizetype split = value.lastIndexOf('=');
-        Ints sizes;
-        for (const QString& word : value.mid(split + 1).split(',', Qt::SkipEmptyParts)) {
-            bool isNumber = false;
-            sizes.push_back(word.toLongLong(&isNumber));
-            require(isNumber && sizes.back() >= 0,
-                    "--shape: '{}' is not a size; write it as NAME=1,256,256,3",
-                    word.toStdString());
-        }
         sources.push_back({.name = value.left(std::max<qsizetype>(split, 0)).toStdString(),
                            .preprocessing = preprocessing,
-                           .shape = Shape(std::move(sizes))});
+                           .shape = parseOption("shape", value.mid(split + 1), parseShape)});
     }
     return sources;
 }

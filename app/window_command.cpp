@@ -1,13 +1,243 @@
 #include "app/window_command.h"
 
 #include "app/command.h"
+#include "app/engine_options.h"
+#include "app/input_options.h"
 #include "app/terminal.h"
+#include "core/support/files.h"
+#include "gpu/gl_backend.h"
+#include "ui/session/document.h"
+#include "ui/session/session.h"
+#include "ui/session/settings.h"
+#include "ui/shell/main_window.h"
+#include "ui/theme/theme.h"
+
+#include <QApplication>
+#include <QJsonObject>
+#include <QSettings>
+#include <QTemporaryDir>
+#include <QTimer>
 
 namespace kernelscope {
+namespace {
 
-int runWindowCommand(int /*argc*/, char** /*argv*/) {
-    notify("this build has no window; see `kernelscope --help`");
-    return static_cast<int>(ExitStatus::MachineFailed);
+QList<QCommandLineOption> windowOptions() {
+    return {
+        {"run", "Run the model to its end."},
+        {"run-to", "Run the model as far as a node.", "NODE"},
+        {"expand-all", "Show every node of the graph."},
+        {"size", "The window's size, such as 1600x1000.", "WxH"},
+        {"theme", "dark or light.", "NAME"},
+        {"screenshot", "Save the window once all of that is done, then exit.", "FILE.png"},
+        {"json", "Print open_ms: from the start of loading to the first frame with the graph."},
+    };
+}
+
+bool hasDisplay() {
+    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                               [](const char* name) { return !qEnvironmentVariableIsEmpty(name); });
+}
+
+QSize parseSize(const QString& text) {
+    const QSize size(text.section('x', 0, 0).toInt(), text.section('x', 1).toInt());
+    require(!size.isEmpty() && size.width() <= 16384 && size.height() <= 16384,
+            "--size needs a width and a height, such as 1600x1000, not '{}'", text.toStdString());
+    return size;
+}
+
+void applyTheme(const QString& name) {
+    if (name.isEmpty()) {
+        MainWindow::applyRememberedTheme();
+    } else {
+        theme::apply(name == "dark" ? theme::Mode::Dark : theme::Mode::Light);
+    }
+}
+
+/// What the options say about a project. They take the place of what its file says.
+class Overrides {
+public:
+    /// Refuses a bad option before there is any window.
+    explicit Overrides(const QCommandLineParser& arguments)
+        : setup_(EngineChoices(arguments).setup()), inputs_(parseInputOptions(arguments)),
+          backend_(arguments.value("backend")), flags_(arguments.values("flag")),
+          runTo_(arguments.value("run-to").toStdString()), run_(arguments.isSet("run")) {}
+
+    void applyToEngine(Project& project) const {
+        project.onCpu = backend_.isEmpty() ? project.onCpu : backend_ == "cpu";
+        for (const QString& assignment : flags_) {
+            project.flags.assign(assignment.toStdString());
+        }
+    }
+
+    void operator()(Project& project, const Model& model) const {
+        applyToEngine(project);
+        applyInputs(project, model);
+        for (const auto& [name, body] : setup_.shaders) {
+            project.shaders[name] = body;
+        }
+        if (setup_.maxIterations != limits::defaultLoopIterations) {
+            project.maxIterations = setup_.maxIterations;
+        }
+        if (!runTo_.empty()) {
+            const NodeRef node{mainGraph, model.resolve(runTo_).node};
+            project.position = {Bookmark::Place::Node, nameOf(model, node)};
+        } else if (run_ || project.modelPath.starts_with(":/samples/")) {
+            project.position = {Bookmark::Place::End};
+        }
+    }
+
+private:
+    void applyInputs(Project& project, const Model& model) const {
+        if (inputs_.filling.seed != 0) {
+            project.seed = static_cast<int64_t>(inputs_.filling.seed);
+        }
+        std::vector<InputSource> sources;
+        const Preprocessing& preprocessing = inputs_.filling.preprocessing;
+        for (const Port& input : model.inputs) {
+            if (preprocessing != Preprocessing() && looksLikeImage(input) && !input.hasDefault) {
+                sources.push_back({.name = input.name, .preprocessing = preprocessing});
+            }
+        }
+        sources.insert(sources.end(), inputs_.sources.begin(), inputs_.sources.end());
+        if (!inputs_.sources.empty() || project.inputs.empty()) {
+            project.inputs = sources;
+        } else if (!sources.empty()) {
+            for (InputSource& source : project.inputs) {
+                source.preprocessing = preprocessing;
+            }
+        }
+    }
+
+    RunSetup setup_;
+    InputChoices inputs_;
+    QString backend_;
+    QStringList flags_;
+    std::string runTo_;
+    bool run_;
+};
+
+/// Waits until nothing has been left to do for a few frames, since painting asks for more work.
+void settle(const Session& session) {
+    constexpr int frameMilliseconds = 30;
+    constexpr int quietFramesNeeded = 10;
+    QEventLoop loop;
+    QTimer timer;
+    int quietFrames = 0;
+    QObject::connect(&timer, &QTimer::timeout, &loop, [&] {
+        quietFrames = session.isIdle() ? quietFrames + 1 : 0;
+        if (quietFrames == quietFramesNeeded) {
+            loop.quit();
+        }
+    });
+    timer.start(frameMilliseconds);
+    loop.exec();
+}
+
+ExitStatus takeScreenshot(Session& session, MainWindow& window, const std::string& path) {
+    ExitStatus status = ExitStatus::Done;
+    const QObject scope;
+    QObject::connect(&session, &Session::errorRaised, &scope,
+                     [&](const Error& error) { status = report(error); });
+    settle(session);
+    if (const std::optional<Error>& error = session.document().inputError()) {
+        status = report(*error);
+    }
+    const QPixmap picture = window.grab();
+    writeFile(path, [&](QIODevice& file) { picture.save(&file, "PNG"); });
+    return status;
+}
+
+void printOpenTime(MainWindow& window) {
+    const auto print = [stopwatch = Stopwatch()] {
+        printJson({{"open_ms", stopwatch.milliseconds()}});
+        std::fflush(stdout);
+    };
+    QObject::connect(&window, &MainWindow::graphShown, &window, print, Qt::SingleShotConnection);
+}
+
+ExitStatus showWindow(const QCommandLineParser& arguments, Backends backends) {
+    const Overrides overrides(arguments);
+    applyTheme(arguments.value("theme"));
+    Session session(std::move(backends));
+    Project defaults;
+    overrides.applyToEngine(defaults);
+    session.settings().setFlags(defaults.flags);
+    session.settings().setOnCpu(defaults.onCpu);
+
+    MainWindow window(session);
+    if (arguments.isSet("size")) {
+        window.setWindowState(Qt::WindowNoState);
+        window.resize(parseSize(arguments.value("size")));
+    }
+    window.show();
+    if (const QStringList paths = arguments.positionalArguments(); !paths.isEmpty()) {
+        if (arguments.isSet("json")) {
+            printOpenTime(window);
+        }
+        session.document().open(paths.front().toStdString(), overrides);
+    }
+    if (arguments.isSet("screenshot")) {
+        return takeScreenshot(session, window, arguments.value("screenshot").toStdString());
+    }
+    QApplication::exec();
+    return ExitStatus::Done;
+}
+
+ExitStatus parseAndShow(int argc, char** argv) {
+    QCommandLineParser arguments;
+    arguments.addOptions(windowOptions() + inputOptions() + engineOptions());
+    arguments.addOption({{"h", "help"}, "Print this help."});
+    const bool understood = arguments.parse(QStringList(argv, argv + argc));
+    require(understood, "{} (see `kernelscope window --help`)",
+            arguments.errorText().toStdString());
+    if (arguments.isSet("help")) {
+        const QCoreApplication application(argc, argv);
+        const QString help = arguments.helpText();
+        print("Usage: kernelscope [MODEL | PROJECT] [options]\n\nOpen the window.\n\n" +
+              help.mid(help.indexOf("Options:")).toStdString() +
+              "\nExamples:\n  kernelscope model.json --input photo.jpg --range -1,1 --run\n"
+              "  kernelscope model.json --run-to stem/conv --screenshot conv.png\n");
+        return ExitStatus::Done;
+    }
+    const QStringList paths = arguments.positionalArguments();
+    require(paths.size() <= 1, "'{}' is not a command; see `kernelscope --help`",
+            paths.value(0).toStdString());
+    const QString themeName = arguments.value("theme");
+    require(themeName.isEmpty() || themeName == "dark" || themeName == "light",
+            "--theme must be dark or light, not '{}'", themeName.toStdString());
+
+    const bool headless = !hasDisplay();
+    if (headless && !arguments.isSet("screenshot")) {
+        throw Error("there is no display to open the window on; `kernelscope run` and "
+                    "`kernelscope inspect` need none",
+                    Error::Kind::Machine);
+    }
+    if (headless) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    }
+    int ownArguments = 1;
+    const QApplication application(ownArguments, argv);
+    QApplication::setOrganizationName("kernelscope");
+    QApplication::setApplicationName("kernelscope");
+    QApplication::setApplicationVersion(KERNELSCOPE_VERSION);
+    // A screenshot neither depends on the user's settings nor changes them.
+    std::optional<QTemporaryDir> scratch;
+    if (arguments.isSet("screenshot")) {
+        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, scratch.emplace().path());
+    }
+    const bool qtHasGl = QApplication::platformName() != "offscreen";
+    return showWindow(arguments,
+                      {qtHasGl ? qtGlBackendFactory() : makeHeadlessGlBackend, builtInShaderBody});
+}
+
+} // namespace
+
+int runWindowCommand(int argc, char** argv) {
+    try {
+        return static_cast<int>(parseAndShow(argc, argv));
+    } catch (...) {
+        return static_cast<int>(report(currentError()));
+    }
 }
 
 } // namespace kernelscope

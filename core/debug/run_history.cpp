@@ -83,6 +83,11 @@ StepPtr RunHistory::stepOf(NodeRef node, int step) const {
     return after == steps.begin() ? nullptr : trace_[*(after - 1)];
 }
 
+StepPtr RunHistory::firstStepOf(NodeRef node) const {
+    const std::vector<int>& steps = recordOf(node).steps;
+    return steps.empty() ? nullptr : trace_[steps.front()];
+}
+
 NodeState RunHistory::stateOf(NodeRef node, int step) const {
     const StepPtr latest = stepOf(node, step);
     if (!latest) {

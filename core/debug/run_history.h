@@ -31,6 +31,7 @@ public:
 
     /// The node's latest step up to and including `step`, or null.
     StepPtr stepOf(NodeRef node, int step) const;
+    StepPtr firstStepOf(NodeRef node) const;
     NodeState stateOf(NodeRef node, int step) const;
     bool comesAfter(NodeRef node, int step) const;
     /// The time of the slowest step.

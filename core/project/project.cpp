@@ -114,6 +114,7 @@ QJsonObject toJson(const Project& project, const QDir& folder) {
                        {"breakpoints", toArray(project.breakpoints, convert)},
                        {"watches", toArray(project.watches, convert)},
                        {"shaders", shaders},
+                       {"seed", qint64{project.seed}},
                        {"max_iterations", qint64{project.maxIterations}},
                        {"position", toJson(project.position)}};
     if (project.target) {
@@ -138,6 +139,9 @@ public:
     }
     int integer(const QString& key, int fallback) const {
         return get(key, QJsonValue::Double).toInt(fallback);
+    }
+    int64_t wholeNumber(const QString& key, int64_t fallback) const {
+        return get(key, QJsonValue::Double).toInteger(fallback);
     }
     bool boolean(const QString& key, bool fallback) const {
         return get(key, QJsonValue::Bool).toBool(fallback);
@@ -256,7 +260,8 @@ Project readProject(const Fields& fields, const QDir& folder) {
     if (fields.has("target")) {
         project.target = fields.object("target").nodeName();
     }
-    project.maxIterations = fields.integer("max_iterations", limits::defaultLoopIterations);
+    project.maxIterations = fields.wholeNumber("max_iterations", limits::defaultLoopIterations);
+    project.seed = fields.wholeNumber("seed", 0);
     const Fields position = fields.object("position");
     project.position = {position.choice<Bookmark::Place>("at", placeNames), position.nodeName(),
                         position.integer("occurrence", 0), position.integer("call", -1),

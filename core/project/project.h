@@ -22,6 +22,8 @@ struct Project {
     /// Only what this node needs is run.
     std::optional<NodeName> target;
     int64_t maxIterations = limits::defaultLoopIterations;
+    /// For noise inputs and random ops.
+    int64_t seed = 0;
     Bookmark position;
 
     bool operator==(const Project&) const = default;

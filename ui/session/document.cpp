@@ -152,10 +152,11 @@ void Document::watchModelFiles() {
 
 void Document::setInputs(std::vector<InputSource> sources) {
     wantedSources_ = std::move(sources);
+    const Filling filling{.seed = static_cast<uint64_t>(settings_.project().seed)};
     requests_.post(
         Lane::Pool, this, "inputs",
-        [this, model = model_, sources = wantedSources_] {
-            return [this, sources, inputs = prepareInputs(*model, sources)] {
+        [this, model = model_, sources = wantedSources_, filling] {
+            return [this, sources, inputs = prepareInputs(*model, sources, {}, filling)] {
                 inputs_ = inputs;
                 inputState_ = InputState::Usable;
                 inputError_.reset();
@@ -182,47 +183,67 @@ void Document::failInputs(const std::vector<InputSource>& sources, const Error& 
     emit inputErrorChanged();
 }
 
-InputSource Document::sourceOf(const std::string& name) const {
-    auto found = std::ranges::find(wantedSources_, name, &InputSource::name);
-    const auto input = std::ranges::find(inputs_, name, &PreparedInput::name);
-    const bool given = input != inputs_.end() && !input->filledIn;
-    if (found == wantedSources_.end() && (given || model_->inputs.size() == 1)) {
-        found = std::ranges::find(wantedSources_, "", &InputSource::name);
+std::vector<std::string> Document::inputNames() const {
+    std::vector<std::string> names;
+    std::ranges::transform(model_->inputs, std::back_inserter(names), &Port::name);
+    for (const PreparedInput& input : inputs_) {
+        if (std::ranges::find(names, input.name) == names.end()) {
+            names.push_back(input.name);
+        }
     }
-    InputSource source = found != wantedSources_.end() ? *found : InputSource();
-    source.name = name;
-    return source;
+    return names;
+}
+
+InputSource Document::sourceOf(const std::string& name) const {
+    // A source from the command line may have no name, or another spelling, and may give the file
+    // apart from the shape.
+    const auto input = std::ranges::find(inputs_, name, &PreparedInput::name);
+    const bool isFed = input != inputs_.end();
+    const bool takesUnnamed =
+        model_->inputs.size() == 1 || (isFed && (inputs_.size() == 1 || !input->filledIn));
+    InputSource merged{name};
+    for (const InputSource& source : wantedSources_) {
+        const bool applies =
+            source.name.empty()
+                ? takesUnnamed && merged.path.empty()
+                : source.name == name || (isFed && model_->resolve(source.name) == input->tensor);
+        if (applies) {
+            merged = {name, source.path.empty() ? merged.path : source.path, source.preprocessing,
+                      source.shape ? source.shape : merged.shape};
+        }
+    }
+    return merged;
 }
 
 void Document::setSource(const InputSource& source) {
-    std::vector<InputSource> sources{source};
-    const auto keep = [&](const std::string& name) {
-        const bool kept = std::ranges::find(sources, name, &InputSource::name) != sources.end();
-        if (!kept && !name.empty() && sourceOf(name) != InputSource{name}) {
-            sources.push_back(sourceOf(name));
+    std::vector<InputSource> sources;
+    for (const std::string& name : inputNames()) {
+        const InputSource kept = name == source.name ? source : sourceOf(name);
+        if (kept != InputSource{name}) {
+            sources.push_back(kept);
         }
-    };
-    std::ranges::for_each(model_->inputs, keep, &Port::name);
-    std::ranges::for_each(wantedSources_, keep, &InputSource::name);
-    std::erase(sources, InputSource{source.name});
-    std::ranges::sort(sources, {}, &InputSource::name);
+    }
     setInputs(std::move(sources));
 }
 
-void Document::useInputFile(const std::string& path) {
-    const QFileInfo file(toQString(path));
-    const std::vector<Port>& ports = model_->inputs;
-    if (ports.empty() || (ports.size() > 1 && file.suffix() == "npz")) {
-        setInputs({{.path = absolutePath(path)}});
-        return;
+void Document::useInputFiles(const std::vector<std::string>& paths) {
+    std::vector<Port> free = model_->inputs;
+    for (const std::string& path : paths) {
+        const QFileInfo file(toQString(path));
+        if (model_->inputs.empty() || (model_->inputs.size() > 1 && file.suffix() == "npz")) {
+            setInputs({{.path = absolutePath(path)}});
+            return;
+        }
+        auto port = std::ranges::find(free, file.completeBaseName().toStdString(), &Port::name);
+        port = port != free.end() ? port : std::ranges::find_if(free, looksLikeImage);
+        port = port != free.end() ? port : free.begin();
+        if (port != free.end()) {
+            InputSource source = sourceOf(port->name);
+            source.path = absolutePath(path);
+            setSource(source);
+            free.erase(port);
+        }
     }
-    auto port = std::ranges::find(ports, file.completeBaseName().toStdString(), &Port::name);
-    if (port == ports.end()) {
-        port = std::ranges::find_if(ports, looksLikeImage);
-    }
-    InputSource source = sourceOf(port != ports.end() ? port->name : ports.front().name);
-    source.path = absolutePath(path);
-    setSource(source);
 }
 
 void Document::analyse() {

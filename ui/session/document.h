@@ -47,8 +47,10 @@ public:
     /// What is set for the input of that name, and the same in reverse.
     InputSource sourceOf(const std::string& name) const;
     void setSource(const InputSource& source);
-    /// Gives an image or an array to the input that it suits best.
-    void useInputFile(const std::string& path);
+    /// The model's inputs, then any other tensors that are fed.
+    std::vector<std::string> inputNames() const;
+    /// Gives each image or array to the input that it is named after, or else suits best.
+    void useInputFiles(const std::vector<std::string>& paths);
 
     /// Empty until the project has a file.
     const std::string& projectPath() const { return projectPath_; }

@@ -40,6 +40,7 @@ struct RunController::Report {
     Trace steps;
     bool finished = true;
     Halt halt;
+    bool searched = false;
     std::optional<Element> finding;
 };
 
@@ -193,8 +194,8 @@ void RunController::findNonFinite() {
                 report.halt.step = static_cast<int>(run.trace().size()) - 1;
             } else {
                 report.halt = travel(run, -1, never, {}, INFINITY);
-                report.halt.detail = "no NaN or infinity arose";
             }
+            report.searched = report.finding || report.halt.reason == Reason::Finished;
         };
         send(static_cast<int>(history_.trace().size()), search);
         setRunning(true);
@@ -263,7 +264,8 @@ RunSetup RunController::makeSetup() const {
             .flags = project.flags,
             .shaders = project.shaders,
             .replacements = settings_.replacements(),
-            .maxIterations = project.maxIterations};
+            .maxIterations = project.maxIterations,
+            .seed = static_cast<uint64_t>(project.seed)};
 }
 
 BreakpointSet RunController::breakpointsOfJourney() const {
@@ -371,8 +373,8 @@ void RunController::receive(Report report) {
     if (report.halt.error) {
         emit failed(*report.halt.error);
     }
-    if (report.finding) {
-        emit foundNonFinite(*report.finding);
+    if (report.searched) {
+        emit searched(report.finding);
     }
     doWaitingCommands();
 }

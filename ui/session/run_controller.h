@@ -71,7 +71,8 @@ signals:
     void moved(bool arrived);
     void runningChanged();
     void failed(const kernelscope::Error& error);
-    void foundNonFinite(const kernelscope::Element& element);
+    /// findNonFinite() has ended. The cause of a finding is in halt().
+    void searched(const std::optional<kernelscope::Element>& finding);
 
 private:
     /// A way forward, taken in slices so that the engine can answer the panels in between.

@@ -93,15 +93,20 @@ void Session::connectRun() {
         emit runStarted();
     });
     connect(&controller(), &RunController::moved, this, &Session::followPosition);
-    connect(&controller(), &RunController::foundNonFinite, this, [this](const Element& element) {
-        const auto& outputs = currentStep()->outputs;
-        const auto port = std::ranges::find(outputs, element.tensor);
-        if (port != outputs.end()) {
-            select({selection().graph, selection().node, static_cast<int>(port - outputs.begin())});
-        }
-        pick(element);
-        emit panelRequested("Tensor");
-    });
+    connect(&controller(), &RunController::searched, this, &Session::showFinding);
+}
+
+void Session::showFinding(const std::optional<Element>& finding) {
+    if (!finding) {
+        return;
+    }
+    const auto& outputs = currentStep()->outputs;
+    const auto port = std::ranges::find(outputs, finding->tensor);
+    if (port != outputs.end()) {
+        select({selection().graph, selection().node, static_cast<int>(port - outputs.begin())});
+    }
+    emit panelRequested("Tensor");
+    pick(finding);
 }
 
 void Session::followPosition(bool arrived) {

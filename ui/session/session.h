@@ -232,6 +232,7 @@ private:
     void connectSettings();
     void connectRun();
     void followPosition(bool arrived);
+    void showFinding(const std::optional<Element>& finding);
     void applyEngineOptions();
 
     struct Parts;

@@ -1,5 +1,7 @@
 #include "ui/theme/format.h"
 
+#include "core/support/files.h"
+
 #include <QLocale>
 
 #include <cmath>
@@ -68,6 +70,11 @@ QString formatSentence(std::string_view text) {
         sentence[0] = sentence[0].toUpper();
     }
     return sentence.endsWith('.') || sentence.endsWith('?') ? sentence : sentence + '.';
+}
+
+QString formatError(const Error& error) {
+    const QString sentence = formatSentence(Error(error.cause()).atNode(error.node()).what());
+    return error.file().empty() ? sentence : toQString(fileName(error.file())) + ": " + sentence;
 }
 
 } // namespace kernelscope

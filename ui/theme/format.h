@@ -6,6 +6,8 @@
 
 namespace kernelscope {
 
+class Error;
+
 inline QString toQString(std::string_view text) {
     return QString::fromUtf8(text.data(), std::ssize(text));
 }
@@ -26,5 +28,7 @@ QString formatNumber(double value, int digits = 3);
 
 /// With a capital and a full stop, as an Error's cause needs to stand alone.
 QString formatSentence(std::string_view text);
+/// As a sentence, with the name of its file rather than the whole path.
+QString formatError(const Error& error);
 
 } // namespace kernelscope

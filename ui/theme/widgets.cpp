@@ -5,6 +5,7 @@
 #include <QHelpEvent>
 #include <QMenu>
 #include <QPainter>
+#include <QScrollArea>
 #include <QStyle>
 #include <QToolTip>
 #include <QTreeView>
@@ -90,6 +91,14 @@ QToolButton* menuButton(const QString& text, const QString& toolTip) {
     QToolButton* result = button(text, toolTip);
     attachMenu(result);
     return result;
+}
+
+QWidget* scrolling(QWidget* content) {
+    auto* area = new QScrollArea;
+    area->setWidgetResizable(true);
+    area->setFocusPolicy(Qt::NoFocus);
+    area->setWidget(content);
+    return area;
 }
 
 QTreeView* listView() {

@@ -30,6 +30,9 @@ QToolButton* button(const QString& text, const QString& toolTip, const QString& 
 /// A button that opens its menu(), which is empty at first.
 QToolButton* menuButton(const QString& text, const QString& toolTip);
 
+/// Lets the content scroll where its panel is too small for it.
+QWidget* scrolling(QWidget* content);
+
 /// A flat list or table with whole-row selection and rows of one height, which keeps it quick.
 QTreeView* listView();
 

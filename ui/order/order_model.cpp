@@ -1,0 +1,209 @@
+#include "ui/order/order_model.h"
+
+#include "ui/session/run_controller.h"
+#include "ui/session/session.h"
+#include "ui/theme/format.h"
+#include "ui/theme/widgets.h"
+
+namespace kernelscope {
+namespace {
+
+constexpr size_t mostOpenedUnasked = 4;
+
+QString describePlacement(const CallRecord& call) {
+    switch (call.placement) {
+    case Placement::Alias:
+        return "no copy";
+    case Placement::Cpu:
+        return "CPU";
+    case Placement::HandOff:
+        return "handed to CPU";
+    default:
+        return formatCount(std::ssize(call.passes), "pass", "passes");
+    }
+}
+
+void describePart(OrderRow& row) {
+    const CallRecord& call = row.step->calls[row.position.call];
+    if (row.position.pass < 0) {
+        row.title = toQString(kernelTitle(call.kernel));
+        row.detail = describePlacement(call);
+        row.milliseconds = call.milliseconds;
+        return;
+    }
+    const PassRecord& pass = call.passes[row.position.pass];
+    row.title = QString("pass %1 of %2").arg(row.position.pass + 1).arg(call.passes.size());
+    row.detail = toQString(pass.label.empty() ? kernelTitle(call.kernel) : pass.label);
+    row.milliseconds = pass.milliseconds;
+}
+
+bool isSplitSum(const Step& step) {
+    return step.calls.size() == 1 && std::holds_alternative<kernel::AddN>(step.calls[0].kernel) &&
+           step.calls[0].passes.size() > 1 && step.calls[0].passes.size() < 10;
+}
+
+} // namespace
+
+OrderModel::OrderModel(Session& session, QObject* parent)
+    : QAbstractListModel(parent), session_(session) {
+    connect(&session, &Session::modelChanged, this, &OrderModel::startOver);
+    connect(&session, &Session::runStarted, this, &OrderModel::startOver);
+    connect(&session, &Session::stepsAdded, this, &OrderModel::addSteps);
+    connect(&session, &Session::positionChanged, this, [this] {
+        if (session_.position().call >= 0) {
+            setOpened(session_.position().step, true);
+        }
+        updateRowCount();
+    });
+}
+
+void OrderModel::startOver() {
+    opened_.clear();
+    addSteps(0);
+}
+
+void OrderModel::addSteps(int first) {
+    // A sum that splits is worth seeing without being asked for.
+    for (const StepPtr& step : std::span(session_.trace()).subspan(first)) {
+        if (opened_.size() < mostOpenedUnasked && isSplitSum(*step)) {
+            opened_[step->index] = partsOf(*step);
+        }
+    }
+    updateRowCount();
+}
+
+void OrderModel::setOpened(int step, bool opened) {
+    if (opened == opened_.contains(step)) {
+        return;
+    }
+    if (opened) {
+        opened_[step] = partsOf(*session_.trace()[step]);
+    } else {
+        opened_.erase(step);
+    }
+    updateRowCount();
+}
+
+/// Rows come and go at the end and the rest are said to have changed, which views do at no cost.
+void OrderModel::updateRowCount() {
+    const RunHistory& history = session_.controller().history();
+    const int rows = static_cast<int>(history.listed().size() + history.upcoming().size()) +
+                     partsBefore(std::numeric_limits<int>::max());
+    if (rows > rows_) {
+        beginInsertRows({}, rows_, rows - 1);
+        rows_ = rows;
+        endInsertRows();
+    } else if (rows < rows_) {
+        beginRemoveRows({}, rows, rows_ - 1);
+        rows_ = rows;
+        endRemoveRows();
+    }
+    if (rows_ > 0) {
+        emit dataChanged(index(0), index(rows_ - 1));
+    }
+}
+
+int OrderModel::partsBefore(int step) const {
+    int count = 0;
+    for (auto opened = opened_.begin(); opened != opened_.lower_bound(step); ++opened) {
+        count += static_cast<int>(opened->second.size());
+    }
+    return count;
+}
+
+int OrderModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : rows_;
+}
+
+OrderRow OrderModel::rowAt(int row) const {
+    const RunHistory& history = session_.controller().history();
+    OrderRow result;
+    int place = row;
+    for (const auto& [step, parts] : opened_) {
+        const int part = place - history.listedThrough(step);
+        if (part < 0) {
+            break;
+        }
+        if (part < std::ssize(parts)) {
+            result.position = nearestRecorded(history.trace(), parts[part]);
+            place = -1;
+            break;
+        }
+        place -= static_cast<int>(parts.size());
+    }
+    const int64_t ahead = place - std::ssize(history.listed());
+    if (place >= 0 && ahead < 0) {
+        result.position = {history.listed()[place]};
+    } else if (place >= 0 && ahead < std::ssize(history.upcoming())) {
+        result.node = {mainGraph, history.upcoming()[ahead]};
+    }
+    if (result.position.step >= 0) {
+        result.step = history.trace()[result.position.step];
+        result.node = nodeOf(*result.step);
+        result.opened = opened_.contains(result.position.step);
+        result.milliseconds = result.step->milliseconds;
+    }
+    if (result.isPart()) {
+        describePart(result);
+    } else if (result.node.isValid()) {
+        result.title = toQString(session_.node(result.node).name);
+        result.detail = toQString(session_.node(result.node).op);
+    }
+    return result;
+}
+
+int OrderModel::rowOf(Position position) const {
+    if (position.step < 0 || !isListed(*session_.model(), *session_.trace()[position.step])) {
+        return -1;
+    }
+    int row = session_.controller().history().listedThrough(position.step) - 1 +
+              partsBefore(position.step);
+    if (const auto opened = opened_.find(position.step); opened != opened_.end()) {
+        const auto part = std::ranges::find(opened->second, position);
+        row +=
+            part != opened->second.end() ? 1 + static_cast<int>(part - opened->second.begin()) : 0;
+    }
+    return row;
+}
+
+int OrderModel::rowOf(NodeRef node) const {
+    const RunHistory& history = session_.controller().history();
+    StepPtr step = session_.stepOf(node);
+    step = step ? step : history.firstStepOf(node);
+    if (step) {
+        return rowOf(Position{step->index});
+    }
+    const int number = node.graph == mainGraph ? history.orderNumber(node) : 0;
+    const int fromEnd = history.numberedNodes() - number + 1;
+    return number > 0 && fromEnd <= std::ssize(history.upcoming()) ? rows_ - fromEnd : -1;
+}
+
+QVariant OrderModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid() || (role != Qt::DisplayRole && role != Qt::ToolTipRole)) {
+        return {};
+    }
+    const OrderRow row = rowAt(index.row());
+    return role == Qt::DisplayRole ? row.title + " · " + row.detail : toolTipOf(row);
+}
+
+QString OrderModel::toolTipOf(const OrderRow& row) {
+    QStringList lines{row.title, row.detail};
+    if (!row.step) {
+        lines << "It has not run yet. Double-click to run to it.";
+    } else if (row.step->error) {
+        lines << formatSentence(row.step->error->cause());
+    } else if (row.step->dead) {
+        lines << "On a branch that was not taken";
+    } else {
+        lines.back() += " · " + formatTime(row.milliseconds);
+    }
+    if (row.isPart() && !row.step->calls[row.position.call].handOffReason.empty()) {
+        lines << formatSentence(row.step->calls[row.position.call].handOffReason);
+    }
+    if (row.step && row.step->scope) {
+        lines << "In " + toQString(scopePath(row.step->scope.get()));
+    }
+    return theme::plainToolTip(lines.join('\n'));
+}
+
+} // namespace kernelscope

@@ -1,0 +1,206 @@
+#include "ui/shell/dock_area.h"
+
+#include "ui/theme/widgets.h"
+
+#include <QBoxLayout>
+#include <QDockWidget>
+#include <QSettings>
+#include <QTabBar>
+
+namespace kernelscope {
+namespace {
+
+/// Raise it when panels come or go, so that stored arrangements start afresh.
+constexpr int arrangementVersion = 1;
+
+QString keyOf(Workspace workspace) {
+    return QString("arrangements/") + workspaceNames[static_cast<size_t>(workspace)];
+}
+
+/// Stands in for the tab of a panel that has no others beside it, and is its handle.
+class DockTitle : public QWidget {
+public:
+    explicit DockTitle(QDockWidget* dock) {
+        setObjectName("dockTitle");
+        setAttribute(Qt::WA_StyledBackground);
+        QLabel* title = theme::label(dock->windowTitle());
+        connect(dock, &QWidget::windowTitleChanged, title, &QLabel::setText);
+        QToolButton* close = theme::button({}, "Close this panel; the View menu brings it back");
+        close->setIcon(theme::icon("close", theme::Role::MutedText));
+        close->setProperty("quiet", true);
+        close->setVisible(dock->isFloating());
+        connect(dock, &QDockWidget::topLevelChanged, close, &QWidget::setVisible);
+        connect(close, &QToolButton::clicked, dock, &QWidget::close);
+
+        auto* row = new QHBoxLayout(this);
+        row->setContentsMargins(theme::margin, 0, 2, 2);
+        row->addWidget(title, 1);
+        row->addWidget(close);
+    }
+
+    void setCollapsed(bool collapsed) {
+        if (std::exchange(collapsed_, collapsed) != collapsed) {
+            updateGeometry();
+        }
+    }
+
+    QSize sizeHint() const override { return {60, collapsed_ ? 0 : fontMetrics().height() + 15}; }
+    QSize minimumSizeHint() const override { return sizeHint(); }
+
+private:
+    bool collapsed_ = false;
+};
+
+} // namespace
+
+DockArea::DockArea() {
+    setWindowFlags(Qt::Widget);
+    setDockOptions(AllowNestedDocks | AllowTabbedDocks | GroupedDragging);
+    setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+
+    const QSettings settings;
+    const bool inspecting = settings.value("workspace") == workspaceNames.front();
+    workspace_ = inspecting ? Workspace::Inspect : Workspace::Debug;
+    for (const Workspace workspace : {Workspace::Inspect, Workspace::Debug}) {
+        arrangements_[workspace] = settings.value(keyOf(workspace)).toByteArray();
+    }
+}
+
+void DockArea::addPanel(const QString& title, QWidget* panel, Place place, Use use) {
+    auto* dock = new QDockWidget(title, this);
+    dock->setObjectName(title);
+    dock->setTitleBarWidget(new DockTitle(dock));
+    connect(panel, &QWidget::windowTitleChanged, dock, &QWidget::setWindowTitle);
+
+    // Qt only moves a covered tab off the screen. Hiding its panel spares that panel its work.
+    auto* holder = new QWidget;
+    auto* layout = new QVBoxLayout(holder);
+    layout->setContentsMargins({});
+    layout->addWidget(panel);
+    panel->hide();
+    connect(dock, &QDockWidget::visibilityChanged, panel, &QWidget::setVisible);
+    dock->setWidget(holder);
+
+    connect(dock, &QDockWidget::visibilityChanged, this, &DockArea::updateTitles,
+            Qt::QueuedConnection);
+    connect(dock, &QDockWidget::dockLocationChanged, this, &DockArea::updateTitles,
+            Qt::QueuedConnection);
+    addDockWidget(Qt::LeftDockWidgetArea, dock);
+    dock->hide();
+    panels_.push_back({dock, place, use});
+}
+
+void DockArea::reveal(const QString& title) {
+    for (const Panel& panel : panels_) {
+        if (panel.dock->objectName() == title) {
+            panel.dock->show();
+            layout()->activate();
+            panel.dock->raise();
+        }
+    }
+}
+
+QList<QAction*> DockArea::panelActions() const {
+    QList<QAction*> actions;
+    for (const Panel& panel : panels_) {
+        actions << panel.dock->toggleViewAction();
+    }
+    return actions;
+}
+
+void DockArea::setWorkspace(Workspace workspace) {
+    if (arranged_) {
+        arrangements_[workspace_] = saveState(arrangementVersion);
+    }
+    workspace_ = workspace;
+    if (isVisible()) {
+        arranged_ = true;
+        if (!restoreState(arrangements_[workspace], arrangementVersion)) {
+            arrange();
+        }
+        updateTitles();
+    }
+    emit workspaceChanged();
+}
+
+void DockArea::resetArrangement() {
+    arranged_ = false;
+    arrangements_.erase(workspace_);
+    setWorkspace(workspace_);
+}
+
+void DockArea::remember() {
+    if (arranged_) {
+        arrangements_[workspace_] = saveState(arrangementVersion);
+    }
+    QSettings settings;
+    settings.setValue("workspace", workspaceNames[static_cast<size_t>(workspace_)]);
+    for (const auto& [workspace, arrangement] : arrangements_) {
+        settings.setValue(keyOf(workspace), arrangement);
+    }
+}
+
+void DockArea::showEvent(QShowEvent* event) {
+    QMainWindow::showEvent(event);
+    if (!arranged_) {
+        setWorkspace(workspace_);
+    }
+}
+
+void DockArea::arrange() {
+    std::map<Place, QDockWidget*> firsts;
+    for (const Panel& panel : panels_) {
+        panel.dock->setFloating(false);
+        removeDockWidget(panel.dock);
+        firsts.try_emplace(panel.place, panel.dock);
+    }
+    QDockWidget* left = firsts[Place::Left];
+    QDockWidget* middle = firsts[Place::Middle];
+    QDockWidget* right = firsts[Place::Right];
+    QDockWidget* bottom = firsts[Place::Bottom];
+    addDockWidget(Qt::LeftDockWidgetArea, left);
+    splitDockWidget(left, bottom, Qt::Vertical);
+    splitDockWidget(left, middle, Qt::Horizontal);
+    splitDockWidget(middle, right, Qt::Horizontal);
+
+    const bool debugging = workspace_ == Workspace::Debug;
+    std::map<Place, QDockWidget*> fronts;
+    for (const auto& [dock, place, use] : panels_) {
+        if (dock != firsts[place]) {
+            tabifyDockWidget(firsts[place], dock);
+        }
+        dock->setVisible(debugging || use == Use::Everywhere);
+        if (!dock->isHidden()) {
+            fronts.try_emplace(place, dock);
+        }
+    }
+    layout()->activate();
+    for (const auto& [place, dock] : fronts) {
+        dock->raise();
+    }
+    if (!debugging) {
+        reveal("Node");
+    }
+
+    const int leftWidth = debugging ? std::clamp(width() / 5, 280, 360) : 0;
+    const int rightWidth = width() * (debugging ? 48 : 36) / 100;
+    const int bottomHeight = std::clamp(height() * 22 / 100, 165, 240);
+    resizeDocks({left, middle, right}, {leftWidth, width() - leftWidth - rightWidth, rightWidth},
+                Qt::Horizontal);
+    resizeDocks({middle, fronts[Place::Bottom]}, {height() - bottomHeight, bottomHeight},
+                Qt::Vertical);
+}
+
+void DockArea::updateTitles() {
+    for (const Panel& panel : panels_) {
+        const QList<QDockWidget*> beside = tabifiedDockWidgets(panel.dock);
+        const bool hasTab =
+            !panel.dock->isFloating() && !std::ranges::all_of(beside, &QWidget::isHidden);
+        static_cast<DockTitle*>(panel.dock->titleBarWidget())->setCollapsed(hasTab);
+    }
+    for (QTabBar* tabs : findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) {
+        tabs->setElideMode(Qt::ElideNone);
+    }
+}
+
+} // namespace kernelscope

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include <map>
+
+class QDockWidget;
+
+namespace kernelscope {
+
+enum class Workspace { Inspect, Debug };
+inline constexpr std::array workspaceNames{"Inspect", "Debug"};
+
+/// The panels, docked as each workspace has them.
+class DockArea : public QMainWindow {
+    Q_OBJECT
+
+public:
+    /// Where a panel stands until it is moved. The panels of one place are tabs.
+    enum class Place { Left, Middle, Right, Bottom };
+    enum class Use { Debugging, Everywhere };
+
+    DockArea();
+
+    /// The tab follows the panel's windowTitle(), if it sets one.
+    void addPanel(const QString& title, QWidget* panel, Place place, Use use);
+    /// Opens it, and brings its tab to the front.
+    void reveal(const QString& title);
+    QList<QAction*> panelActions() const;
+
+    Workspace workspace() const { return workspace_; }
+    void setWorkspace(Workspace workspace);
+    void resetArrangement();
+    /// Stores the workspace and each one's arrangement in the user's settings.
+    void remember();
+
+signals:
+    void workspaceChanged();
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    struct Panel {
+        QDockWidget* dock;
+        Place place;
+        Use use;
+    };
+
+    void arrange();
+    void updateTitles();
+
+    std::vector<Panel> panels_;
+    Workspace workspace_;
+    std::map<Workspace, QByteArray> arrangements_;
+    bool arranged_ = false;
+};
+
+} // namespace kernelscope

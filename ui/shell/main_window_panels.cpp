@@ -1,0 +1,34 @@
+#include "ui/caches/caches_panel.h"
+#include "ui/flags/flags_panel.h"
+#include "ui/inputs/inputs_panel.h"
+#include "ui/order/order_panel.h"
+#include "ui/problems/problems_panel.h"
+#include "ui/shell/dock_area.h"
+#include "ui/shell/main_window.h"
+#include "ui/watches/breakpoints_panel.h"
+#include "ui/watches/watches_panel.h"
+
+namespace kernelscope {
+
+void MainWindow::addPanels() {
+    using enum DockArea::Place;
+    using enum DockArea::Use;
+
+    docks_->addPanel("Order", new OrderPanel(session_), Left, Debugging);
+    docks_->addPanel("Watches", new WatchesPanel(session_), Left, Debugging);
+    docks_->addPanel("Breakpoints", new BreakpointsPanel(session_), Left, Debugging);
+
+    // GraphPanel::graphShown() is to be passed on as MainWindow::graphShown().
+    docks_->addPanel("Graph", new QWidget, Middle, Everywhere);
+
+    docks_->addPanel("Tensor", new QWidget, Right, Everywhere);
+
+    docks_->addPanel("Node", new QWidget, Right, Everywhere);
+
+    docks_->addPanel("Caches", new CachesPanel(session_), Bottom, Debugging);
+    docks_->addPanel("Inputs", new InputsPanel(session_), Bottom, Everywhere);
+    docks_->addPanel("Flags", new FlagsPanel(session_), Bottom, Debugging);
+    docks_->addPanel("Problems", new ProblemsPanel(session_), Bottom, Everywhere);
+}
+
+} // namespace kernelscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QFrame>
+
+class QVBoxLayout;
+
+namespace kernelscope {
+
+class FileCommands;
+
+/// What the window shows until a model is open: a drop target, the samples and recent files.
+class StartScreen : public QFrame {
+public:
+    explicit StartScreen(FileCommands& files);
+
+    /// While files are held over the window.
+    void setDropActive(bool active);
+
+private:
+    QWidget* makeDropTarget();
+    QLayout* makeSamples();
+    void listRecentFiles();
+
+    FileCommands& files_;
+    QFrame* dropTarget_;
+    QVBoxLayout* recent_;
+};
+
+} // namespace kernelscope

@@ -1,0 +1,119 @@
+#include "ui/shell/tool_bar.h"
+
+#include "ui/session/document.h"
+#include "ui/session/session.h"
+#include "ui/shell/commands.h"
+#include "ui/theme/format.h"
+#include "ui/theme/widgets.h"
+
+#include <QMenu>
+
+namespace kernelscope {
+
+ToolBar::ToolBar(Session& session, const Commands& commands, QAction* open, QAction* chooseInput,
+                 const QList<QAction*>& workspaces, QWidget* finder)
+    : session_(session) {
+    setObjectName("toolBar");
+    setMovable(false);
+    setIconSize({16, 16});
+    toggleViewAction()->setVisible(false);
+
+    shrinkable_ << addButton(open);
+    addInputButton(chooseInput);
+    addBackendButton(commands);
+    addSeparator();
+    shrinkable_ << addButton(commands.restart);
+    for (QAction* action : {commands.back, commands.step, commands.into, commands.out}) {
+        addButton(action);
+    }
+    addRunButton(commands.run);
+    addSeparator();
+    shrinkable_ << addButton(commands.findNonFinite);
+
+    auto* space = new QWidget;
+    space->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    addWidget(space);
+    for (QAction* action : workspaces) {
+        QToolButton* button = addButton(action);
+        button->setToolButtonStyle(Qt::ToolButtonTextOnly);
+        button->setProperty("quiet", true);
+    }
+    addWidget(finder);
+}
+
+QToolButton* ToolBar::addButton(QAction* action) {
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    addWidget(button);
+    return button;
+}
+
+void ToolBar::addInputButton(QAction* chooseInput) {
+    input_ = theme::menuButton({}, {});
+    input_->setObjectName("inputButton");
+    input_->menu()->addAction(chooseInput);
+    input_->menu()->addAction("Preprocessing…", this,
+                              [this] { emit session_.panelRequested("Inputs"); });
+    addWidget(input_);
+    connect(&session_, &Session::modelChanged, this, &ToolBar::describeInputs);
+    connect(&session_.document(), &Document::inputsChanged, this, &ToolBar::describeInputs);
+}
+
+void ToolBar::describeInputs() {
+    const std::vector<PreparedInput>& inputs = session_.document().inputs();
+    const bool filledIn = std::ranges::any_of(inputs, &PreparedInput::filledIn);
+    QString text = inputs.empty() ? "No input" : formatCount(std::ssize(inputs), "input");
+    if (inputs.size() == 1) {
+        text =
+            fontMetrics().elidedText(toQString(inputs.front().description), Qt::ElideMiddle, 150);
+    }
+    if (filledIn) {
+        text.prepend("Filled in: ");
+    } else if (inputs.size() == 1) {
+        text.prepend("Input: ");
+    }
+    input_->setText(theme::plainCaption(text));
+
+    QStringList lines{"Drop a photo or an array on the window to run the model on it."};
+    constexpr size_t mostListed = 12;
+    for (const PreparedInput& input :
+         std::span(inputs).first(std::min(inputs.size(), mostListed))) {
+        lines << toQString(input.name + ": " + input.description) +
+                     (input.filledIn ? " (filled in)" : "");
+    }
+    input_->setToolTip(theme::plainToolTip(lines.join('\n')));
+}
+
+void ToolBar::addBackendButton(const Commands& commands) {
+    QToolButton* button = theme::menuButton("OpenGL", "The backend that runs the kernels");
+    button->setObjectName("backendButton");
+    button->menu()->addActions({commands.useGl, commands.useCpu});
+    const auto name = [button](bool onCpu) { button->setText(onCpu ? "CPU" : "OpenGL"); };
+    connect(commands.useCpu, &QAction::toggled, button, name);
+    name(commands.useCpu->isChecked());
+    addWidget(button);
+}
+
+void ToolBar::addRunButton(QAction* run) {
+    QToolButton* button = addButton(run);
+    button->setProperty("primary", true);
+    button->setMinimumWidth(78);
+    // The action's icon is for menus, and would not show on the accent in the light theme.
+    const auto recolour = [this, button] {
+        button->setIcon(theme::icon(session_.isRunning() ? "pause" : "run", theme::Role::OnAccent));
+    };
+    connect(run, &QAction::changed, button, recolour);
+    recolour();
+}
+
+void ToolBar::resizeEvent(QResizeEvent* event) {
+    constexpr int roomyWidth = 1380;
+    for (QToolButton* button : shrinkable_) {
+        button->setToolButtonStyle(width() >= roomyWidth ? Qt::ToolButtonTextBesideIcon
+                                                         : Qt::ToolButtonIconOnly);
+    }
+    QToolBar::resizeEvent(event);
+}
+
+} // namespace kernelscope
