@@ -1,6 +1,11 @@
 #include "ui/caches/caches_panel.h"
+#include "ui/charts/memory_panel.h"
+#include "ui/charts/timeline_panel.h"
 #include "ui/flags/flags_panel.h"
+#include "ui/graph/graph_panel.h"
 #include "ui/inputs/inputs_panel.h"
+#include "ui/kernel/kernel_panel.h"
+#include "ui/node/node_panel.h"
 #include "ui/order/order_panel.h"
 #include "ui/problems/problems_panel.h"
 #include "ui/shell/dock_area.h"
@@ -18,14 +23,18 @@ void MainWindow::addPanels() {
     docks_->addPanel("Watches", new WatchesPanel(session_), Left, Debugging);
     docks_->addPanel("Breakpoints", new BreakpointsPanel(session_), Left, Debugging);
 
-    // GraphPanel::graphShown() is to be passed on as MainWindow::graphShown().
-    docks_->addPanel("Graph", new QWidget, Middle, Everywhere);
+    auto* graph = new GraphPanel(session_);
+    connect(graph, &GraphPanel::graphShown, this, &MainWindow::graphShown);
+    docks_->addPanel("Graph", graph, Middle, Everywhere);
 
     docks_->addPanel("Tensor", new QWidget, Right, Everywhere);
 
-    docks_->addPanel("Node", new QWidget, Right, Everywhere);
+    docks_->addPanel("Node", new NodePanel(session_), Right, Everywhere);
+    docks_->addPanel("Kernel", new KernelPanel(session_), Right, Debugging);
 
     docks_->addPanel("Caches", new CachesPanel(session_), Bottom, Debugging);
+    docks_->addPanel("Timeline", new TimelinePanel(session_), Bottom, Debugging);
+    docks_->addPanel("Memory", new MemoryPanel(session_), Bottom, Debugging);
     docks_->addPanel("Inputs", new InputsPanel(session_), Bottom, Everywhere);
     docks_->addPanel("Flags", new FlagsPanel(session_), Bottom, Debugging);
     docks_->addPanel("Problems", new ProblemsPanel(session_), Bottom, Everywhere);
