@@ -1,0 +1,230 @@
+#include "ui/explain/explain_pane.h"
+
+#include "ui/explain/field_view.h"
+#include "ui/explain/operand_sheet.h"
+#include "ui/explain/trail.h"
+#include "ui/session/session.h"
+#include "ui/tensor/element_text.h"
+#include "ui/theme/format.h"
+#include "ui/theme/widgets.h"
+
+#include <QBoxLayout>
+#include <QScrollArea>
+#include <QSpinBox>
+
+namespace kernelscope {
+namespace {
+
+constexpr int usualHeight = 146;
+constexpr int compactHeight = 132;
+constexpr int greatestHeight = 200;
+/// The heading, the trail and the gaps between.
+constexpr int heightAroundSheet = 64;
+constexpr int fieldWidth = 84;
+constexpr int narrowestWithField = 520;
+
+const char* const invitation = "Click a pixel to see where its value came from.";
+
+std::vector<OperandSheet::Line> linesOf(const Explanation& explanation) {
+    if (explanation.stages.size() <= 1 && !explanation.sumOfProducts) {
+        return {{toQString(explanation.summary)}};
+    }
+    std::vector<OperandSheet::Line> lines;
+    for (const Explanation::Stage& stage : explanation.stages) {
+        lines.push_back({toQString(stage.text), formatNumber(stage.value, 4)});
+    }
+    return lines;
+}
+
+/// An alias shows the arithmetic of the node that it took its buffer from, and must say so.
+QString makerText(const Session& session, Origin origin) {
+    if (origin.call < 0 || origin.step >= std::ssize(session.trace())) {
+        return {};
+    }
+    const Step& step = *session.trace()[origin.step];
+    const NodeRef maker{step.graph, step.node};
+    return maker == session.selection().owner()
+               ? QString()
+               : "computed by " + toQString(session.node(maker).name);
+}
+
+} // namespace
+
+struct ExplainPane::Answer {
+    std::optional<Explanation> explanation;
+    std::vector<Region> footprints;
+    QString failure;
+};
+
+ExplainPane::ExplainPane(Session& session, QWidget* parent)
+    : QWidget(parent), session_(session), hint_(theme::emptyState(invitation)), body_(new QWidget),
+      title_(new theme::ElidedLabel(theme::Role::Text, theme::Font::Strong, Qt::ElideRight)),
+      maker_(new theme::ElidedLabel(theme::Role::MutedText)), pager_(new QWidget),
+      pageName_(theme::label({}, theme::Role::MutedText)), page_(new QSpinBox),
+      sheet_(new OperandSheet), field_(new FieldView(session)), trail_(new Trail(session)) {
+    hint_->setContentsMargins(0, 0, 0, 0);
+    auto* scroll = new QScrollArea;
+    scroll->setWidget(sheet_);
+    scroll->setWidgetResizable(true);
+    scroll->setFocusPolicy(Qt::NoFocus);
+    scroll->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    field_->setFixedWidth(fieldWidth);
+
+    auto* grid = new QGridLayout(body_);
+    grid->setContentsMargins(0, 0, 0, 0);
+    grid->setVerticalSpacing(3);
+    grid->addLayout(makeHeading(), 0, 0, 1, 2);
+    grid->addWidget(scroll, 1, 0);
+    grid->addWidget(trail_, 2, 0);
+    grid->addWidget(field_, 1, 1, 2, 1);
+    grid->setRowStretch(1, 1);
+    grid->setColumnStretch(0, 1);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->addWidget(hint_);
+    layout->addWidget(body_);
+
+    connect(sheet_, &OperandSheet::operandChosen, trail_, &Trail::follow);
+    connect(field_, &FieldView::operandChosen, trail_, &Trail::follow);
+    connect(page_, &QSpinBox::valueChanged, this, &ExplainPane::showPage);
+    for (const auto signal : {&Session::modelChanged, &Session::runStarted}) {
+        connect(&session, signal, this, [this] { ask({}); });
+    }
+    showHint(invitation);
+}
+
+QLayout* ExplainPane::makeHeading() {
+    title_->setObjectName("question");
+    maker_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    page_->setObjectName("operandPage");
+    page_->setAccessibleName("Page of operands");
+    pager_->setToolTip("Which operands to show. It starts at those that add most to the result");
+    auto* pager = new QHBoxLayout(pager_);
+    pager->setContentsMargins(0, 0, 0, 0);
+    pager->addWidget(pageName_);
+    pager->addWidget(page_);
+    QToolButton* close = theme::button({}, "Stop explaining (Esc)", "close");
+    close->setProperty("quiet", true);
+    connect(close, &QToolButton::clicked, this, [this] { session_.pick({}); });
+
+    auto* heading = new QHBoxLayout;
+    heading->setSpacing(theme::spacing);
+    heading->addWidget(title_);
+    heading->addWidget(maker_, 1);
+    heading->addWidget(pager_);
+    heading->addWidget(close);
+    return heading;
+}
+
+void ExplainPane::setRoomy(bool roomy) {
+    roomy_ = roomy;
+    fitHeight();
+}
+
+void ExplainPane::fitHeight() {
+    if (!explanation_) {
+        setFixedHeight(roomy_ ? usualHeight : fontMetrics().height());
+    } else if (!roomy_) {
+        setFixedHeight(compactHeight);
+    } else if (!question_->isPassing) {
+        const int wanted = sheet_->minimumSizeHint().height() + heightAroundSheet;
+        setFixedHeight(std::clamp(wanted, usualHeight, greatestHeight));
+    }
+}
+
+void ExplainPane::resizeEvent(QResizeEvent* /*event*/) {
+    field_->setVisible(width() >= narrowestWithField);
+}
+
+void ExplainPane::ask(std::optional<Question> question) {
+    if (question && question->isPassing && !roomy_ && !question_) {
+        return;
+    }
+    question_ = std::move(question);
+    if (question_ && !question_->isPassing) {
+        trail_->setName(question_->name);
+    }
+    if (!question_) {
+        session_.cancel(this, "explanation");
+        waiting_ = false;
+        showHint(invitation);
+        emit footprintsFound({});
+    } else if (waiting_) {
+        asksAgain_ = true;
+    } else {
+        send();
+    }
+}
+
+void ExplainPane::send() {
+    waiting_ = true;
+    asksAgain_ = false;
+    const Question question = *question_;
+    session_.withRun(
+        this, "explanation",
+        [question](Run& run) {
+            return Answer{explain(run, question.element),
+                          regionsBehind(run, question.element, question.inputs)};
+        },
+        [this, question](Answer answer) { receive(question, std::move(answer)); },
+        [this, question](const Error& error) {
+            receive(question, {.failure = formatSentence(error.cause())});
+        });
+}
+
+void ExplainPane::receive(const Question& question, Answer answer) {
+    waiting_ = false;
+    if (answer.explanation) {
+        explanation_ = std::move(answer.explanation);
+        showExplanation(question);
+    } else {
+        showHint("This element cannot be explained. " + answer.failure);
+    }
+    emit footprintsFound(answer.footprints);
+    if (asksAgain_) {
+        send();
+    } else if (explanation_ && !question.isPassing) {
+        field_->setElement(question.element);
+    }
+}
+
+void ExplainPane::showExplanation(const Question& question) {
+    const Element& element = question.element;
+    const QString place = coordinatesText(element.tensor.spec.shape, element.index);
+    title_->setText(QString("Why is %1 equal to %2?")
+                        .arg(place.isEmpty() ? "it" : place, formatNumber(explanation_->value, 4)));
+    maker_->setText(makerText(session_, explanation_->origin));
+
+    const OperandPages pages(*explanation_);
+    const QSignalBlocker quiet(page_);
+    page_->setRange(0, pages.count() - 1);
+    if (!question.isPassing && std::exchange(pagedTensor_, element.tensor) != element.tensor) {
+        page_->setValue(pages.strongest());
+    }
+    pageName_->setText(
+        QString(pages.areChannels() ? "%1 channels" : "%1 pages").arg(pages.count()));
+    pager_->setVisible(pages.count() > 1);
+    showPage();
+    hint_->hide();
+    body_->show();
+    fitHeight();
+}
+
+void ExplainPane::showPage() {
+    if (explanation_) {
+        sheet_->setContents(OperandPages(*explanation_).blocksOn(page_->value()),
+                            linesOf(*explanation_));
+    }
+}
+
+void ExplainPane::showHint(const QString& text) {
+    explanation_.reset();
+    pagedTensor_ = {};
+    field_->setElement({});
+    hint_->setText(text);
+    body_->hide();
+    hint_->show();
+    fitHeight();
+}
+
+} // namespace kernelscope

@@ -1,0 +1,186 @@
+#include "ui/tensor/summary_view.h"
+
+#include "ui/session/session.h"
+#include "ui/tensor/element_text.h"
+#include "ui/tensor/histogram_view.h"
+#include "ui/tensor/link_button.h"
+#include "ui/theme/format.h"
+#include "ui/theme/widgets.h"
+
+#include <QBoxLayout>
+
+#include <cmath>
+
+namespace kernelscope {
+namespace {
+
+constexpr int topCount = 5;
+constexpr int mostBins = 80;
+/// Counting so many elements takes a few milliseconds.
+constexpr int64_t quickCount = 2'000'000;
+
+Histogram histogramFor(const Tensor& tensor, const Statistics& statistics) {
+    const double width = statistics.max - statistics.min;
+    if (std::isnan(width)) {
+        return {};
+    }
+    const bool whole = tensor.dtype() < DType::Float16 || tensor.dtype() == DType::String;
+    if (whole && width < mostBins) {
+        return histogramOf(tensor, statistics.min - 0.5, statistics.max + 0.5,
+                           static_cast<int>(width) + 1);
+    }
+    return histogramOf(tensor, statistics.min, statistics.max, mostBins);
+}
+
+/// Never "0%" or "100%" unless it is so.
+QString percentText(int64_t part, int64_t whole) {
+    if (part == 0 || part == whole) {
+        return part == 0 ? "0%" : "100%";
+    }
+    const double percent = 100 * static_cast<double>(part) / static_cast<double>(whole);
+    return percent < 1 ? "<1%" : percent > 99 ? ">99%" : QString("%1%").arg(std::lround(percent));
+}
+
+QString statisticsText(const Tensor& tensor, const Statistics& statistics) {
+    if (tensor.count() == 0) {
+        return "no elements";
+    }
+    if (tensor.count() == 1 && tensor.dtype() != DType::String) {
+        return "value " + elementText(tensor, 0, 9);
+    }
+    QStringList parts;
+    if (tensor.dtype() >= DType::Complex64) {
+        parts << (tensor.dtype() == DType::String ? "length in bytes:" : "magnitude:");
+    }
+    if (!std::isnan(statistics.min)) {
+        parts << "min " + formatNumber(statistics.min) << "max " + formatNumber(statistics.max)
+              << "mean " + formatNumber(statistics.mean)
+              << "zeros " + percentText(statistics.zeros, statistics.count);
+    }
+    if (isFloat(tensor.dtype()) && statistics.nans + statistics.infinities == 0) {
+        parts << "no NaN or infinity";
+    }
+    return parts.join("    ");
+}
+
+QString nonFiniteText(const Statistics& statistics) {
+    QStringList parts;
+    if (statistics.nans > 0) {
+        parts << "× " + formatCount(statistics.nans, "NaN");
+    }
+    if (statistics.infinities > 0) {
+        parts << "○ " + formatCount(statistics.infinities, "infinity", "infinities");
+    }
+    return parts.join("    ");
+}
+
+/// "283" for a vector, however many axes of one it has.
+QString placeText(const Shape& shape, int64_t index) {
+    const bool vector = std::ranges::find(shape, shape.count()) != shape.end();
+    return vector ? QString("[%1]").arg(index) : coordinatesText(shape, index);
+}
+
+} // namespace
+
+struct SummaryView::Figures {
+    QString statistics;
+    QString nonFinite;
+    Histogram histogram;
+    Ints top;
+    int64_t firstNonFinite = 0;
+};
+
+SummaryView::SummaryView(Session& session, QWidget* parent)
+    : QWidget(parent), session_(session), topRow_(new QWidget), histogram_(new HistogramView),
+      statistics_(
+          new theme::ElidedLabel(theme::Role::MutedText, theme::Font::Body, Qt::ElideRight)),
+      nonFinite_(new LinkButton(theme::Role::Error, theme::Font::Strong)) {
+    auto* top = new QHBoxLayout(topRow_);
+    top->setContentsMargins(0, 0, 0, 2);
+    top->setSpacing(4);
+    top->addWidget(theme::label("Top five ", theme::Role::MutedText));
+    for (int rank = 0; rank < topCount; ++rank) {
+        QToolButton* button = theme::button({}, "Pick this element");
+        button->setObjectName(QString("top%1").arg(rank + 1));
+        button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        button->setFont(theme::font(theme::Font::Small));
+        connect(button, &QToolButton::clicked, this, [this, rank] { emit picked(top_[rank]); });
+        top->addWidget(button, 1);
+        topButtons_.push_back(button);
+    }
+    topRow_->hide();
+
+    statistics_->setObjectName("statistics");
+    nonFinite_->setObjectName("nonFinite");
+    nonFinite_->setToolTip("Pick the first of them");
+    nonFinite_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    connect(nonFinite_, &LinkButton::clicked, this, [this] { emit picked(firstNonFinite_); });
+    auto* line = new QHBoxLayout;
+    line->addWidget(statistics_, 1);
+    line->addWidget(nonFinite_);
+    line->addStrut(nonFinite_->sizeHint().height());
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(3);
+    layout->addWidget(topRow_);
+    layout->addWidget(histogram_);
+    layout->addLayout(line);
+}
+
+void SummaryView::setHistogramHeight(int height) {
+    histogram_->setFixedHeight(height);
+}
+
+void SummaryView::setTensor(const std::optional<Tensor>& tensor, bool withTopFive) {
+    topRow_->setVisible(withTopFive);
+    QSizePolicy policy = histogram_->sizePolicy();
+    policy.setRetainSizeWhenHidden(true);
+    histogram_->setSizePolicy(policy);
+    histogram_->setVisible(tensor && tensor->count() > 1);
+    if (tensor && tensor_ && tensor->data() == tensor_->data() &&
+        tensor->spec() == tensor_->spec()) {
+        return;
+    }
+    tensor_ = tensor;
+    nearlyDone_ = tensor && tensor->count() <= quickCount;
+    if (!nearlyDone_) {
+        showFigures({tensor ? "Counting…" : ""});
+    }
+    if (!tensor) {
+        session_.cancel(this, "figures");
+        return;
+    }
+    session_.inBackground(
+        this, "figures",
+        [tensor = *tensor] {
+            const Statistics statistics = statisticsOf(tensor);
+            const bool finite = statistics.nans + statistics.infinities == 0;
+            return Figures{statisticsText(tensor, statistics), nonFiniteText(statistics),
+                           histogramFor(tensor, statistics), largestElements(tensor, topCount),
+                           finite ? 0 : nonFiniteElements(tensor, 1).front()};
+        },
+        [this](const Figures& figures) {
+            showFigures(figures);
+            nearlyDone_ = false;
+            emit counted();
+        });
+}
+
+void SummaryView::showFigures(const Figures& figures) {
+    statistics_->setText(figures.statistics);
+    nonFinite_->setCaption(figures.nonFinite);
+    nonFinite_->setVisible(!figures.nonFinite.isEmpty());
+    firstNonFinite_ = figures.firstNonFinite;
+    histogram_->setHistogram(figures.histogram);
+    top_ = figures.top;
+    for (size_t rank = 0; rank < topButtons_.size(); ++rank) {
+        const bool exists = rank < top_.size();
+        topButtons_[rank]->setEnabled(exists);
+        topButtons_[rank]->setText(exists ? placeText(tensor_->shape(), top_[rank]) + "  " +
+                                                elementText(*tensor_, top_[rank], 3)
+                                          : "–");
+    }
+}
+
+} // namespace kernelscope

@@ -1,0 +1,134 @@
+#include "ui/tensor/tensor_card.h"
+
+#include "ui/tensor/link_button.h"
+#include "ui/tensor/picture_view.h"
+#include "ui/tensor/value_table.h"
+#include "ui/theme/format.h"
+#include "ui/theme/widgets.h"
+
+#include <QPainter>
+
+namespace kernelscope {
+
+TensorCard::TensorCard(Session& session, QWidget* parent)
+    : QWidget(parent), caption_(new LinkButton(theme::Role::MutedText, theme::Font::Small, this)),
+      picture_(new PictureView(session, this)), words_(theme::emptyState({})) {
+    words_->setParent(this);
+    words_->setContentsMargins(4, 2, 4, 2);
+    showOnly(words_);
+    connect(caption_, &LinkButton::clicked, this, &TensorCard::captionClicked);
+    connect(picture_, &PictureView::picked, this, &TensorCard::picked);
+}
+
+void TensorCard::setCaption(const QString& role, const Exhibit& exhibit) {
+    role_ = role;
+    name_ = exhibit.name + (exhibit.replaced ? " (replaced)" : "");
+    const QString spec = exhibit.spec ? '\n' + toQString(toLabel(*exhibit.spec)) : QString();
+    caption_->setToolTip(theme::plainToolTip(role + " · " + name_ + spec));
+    fitCaption();
+}
+
+void TensorCard::fitCaption() {
+    constexpr int narrowestNamed = 110;
+    const bool bare = caption_->fontMetrics().horizontalAdvance(role_) >= width();
+    caption_->setCaption(width() >= narrowestNamed ? role_ + " · " + name_
+                         : bare                    ? role_.section(' ', -1)
+                                                   : role_);
+    caption_->setGeometry(0, 0, std::min(width(), caption_->sizeHint().width()), captionHeight - 2);
+}
+
+void TensorCard::showOnly(QWidget* content) {
+    content->show();
+    for (QWidget* other : std::initializer_list<QWidget*>{picture_, words_, table_}) {
+        if (other != nullptr && other != content) {
+            if (other->hasFocus()) {
+                content->setFocus();
+            }
+            other->hide();
+        }
+    }
+    // What is hidden must not keep a large tensor alive.
+    if (content != picture_ && picture_->picture().tensor.count() > 0) {
+        picture_->setPicture({});
+    }
+    if (table_ != nullptr && content != table_) {
+        table_->setTensor({}, {});
+    }
+    update();
+}
+
+void TensorCard::showPicture(Picture picture) {
+    picture_->setPicture(std::move(picture));
+    showOnly(picture_);
+}
+
+void TensorCard::showTable(const Tensor& tensor, const View& view) {
+    if (table_ == nullptr) {
+        table_ = new ValueTable(this);
+        table_->setGeometry(body());
+        connect(table_, &ValueTable::picked, this, &TensorCard::picked);
+    }
+    table_->setTensor(tensor, view);
+    showOnly(table_);
+}
+
+void TensorCard::showWords(const QString& words, theme::Role role) {
+    words_->setText(words);
+    words_->setToolTip(theme::plainToolTip(words));
+    theme::setRole(words_, role);
+    showOnly(words_);
+}
+
+bool TensorCard::showsPicture() const {
+    return !picture_->isHidden();
+}
+
+bool TensorCard::showsTable() const {
+    return table_ != nullptr && !table_->isHidden();
+}
+
+void TensorCard::setPick(std::optional<int64_t> index) {
+    picture_->setPick(index);
+    if (showsTable()) {
+        table_->setPick(index);
+    }
+}
+
+QSizeF TensorCard::fittedTo(QSizeF room) const {
+    const QSizeF caption(0, captionHeight);
+    const QSizeF inside = (room - caption).expandedTo({1, 1});
+    if (!words_->isHidden()) {
+        return inside.boundedTo({inside.width(), std::max(inside.width(), 40.0)}) + caption;
+    }
+    const Picture& picture = picture_->picture();
+    if (!showsPicture() || picture.view.mode == View::Mode::Bars) {
+        return inside.boundedTo({inside.width(), inside.width()}) + caption;
+    }
+    const Arrangement arrangement(picture.tensor.shape(), picture.view,
+                                  inside.width() / inside.height());
+    return Viewport(arrangement, {{}, inside}).covered().size() + caption;
+}
+
+void TensorCard::resizeEvent(QResizeEvent* /*event*/) {
+    fitCaption();
+    picture_->setGeometry(body());
+    words_->setGeometry(body());
+    words_->setFont(theme::font(width() < 150 ? theme::Font::Small : theme::Font::Body));
+    if (table_ != nullptr) {
+        table_->setGeometry(body());
+    }
+}
+
+void TensorCard::paintEvent(QPaintEvent* /*event*/) {
+    if (words_->isHidden()) {
+        return;
+    }
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(theme::colour(theme::Role::Border));
+    painter.setBrush(theme::colour(theme::Role::Canvas));
+    painter.drawRoundedRect(QRectF(body()).adjusted(0.5, 0.5, -0.5, -0.5), theme::radius,
+                            theme::radius);
+}
+
+} // namespace kernelscope
