@@ -186,6 +186,11 @@ void Exhibit::load(Run* run) {
     }
 }
 
+const Exhibit& Subject::exhibit(int number) const {
+    static const Exhibit blank;
+    return exhibits.empty() ? blank : exhibits[number];
+}
+
 QString Subject::roleOf(int exhibit) const {
     if (isInput(exhibit)) {
         return QString("input %1").arg(exhibit);
@@ -227,6 +232,15 @@ Subject subjectAt(const Session& session, Position position) {
     const PassRecord& pass = call.passes[position.pass];
     const QString place = QString(", pass %1 of %2").arg(position.pass + 1).arg(call.passes.size());
     return narrowed(whole, title + place, pass.inputs, {pass.output});
+}
+
+std::optional<Tensor> inputPhoto(const Session& session) {
+    for (const Feed& feed : session.feeds()) {
+        if (isReal(feed.value.dtype()) && defaultView(feed.value.shape()).mode == View::Mode::Rgb) {
+            return feed.value;
+        }
+    }
+    return std::nullopt;
 }
 
 std::optional<Position> whereMade(const Trace& trace, const TensorRecord& record) {

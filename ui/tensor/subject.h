@@ -43,6 +43,8 @@ struct Subject {
     std::vector<Exhibit> exhibits;
     int inputCount = 0;
 
+    /// A blank one, if there are none.
+    const Exhibit& exhibit(int number) const;
     bool isInput(int exhibit) const { return exhibit < inputCount; }
     /// "input 1", "output".
     QString roleOf(int exhibit) const;
@@ -53,6 +55,9 @@ struct Subject {
 /// The node at the session's position.
 Subject subjectOf(const Session& session, NodeRef node);
 Subject subjectAt(const Session& session, Position position);
+
+/// The run's first input that is a colour image.
+std::optional<Tensor> inputPhoto(const Session& session);
 
 /// The step, call or pass that made a tensor; failing that, the first step that read it.
 std::optional<Position> whereMade(const Trace& trace, const TensorRecord& record);

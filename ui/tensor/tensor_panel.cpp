@@ -4,37 +4,26 @@
 #include "ui/explain/trail.h"
 #include "ui/explain/what_if.h"
 #include "ui/session/session.h"
-#include "ui/tensor/export_menu.h"
 #include "ui/tensor/histogram_view.h"
 #include "ui/tensor/picture_view.h"
 #include "ui/tensor/slice_bar.h"
 #include "ui/tensor/subject_feed.h"
 #include "ui/tensor/summary_view.h"
 #include "ui/tensor/tensor_card.h"
+#include "ui/tensor/tensor_header.h"
 #include "ui/tensor/tensor_stage.h"
-#include "ui/tensor/view_menus.h"
-#include "ui/theme/format.h"
 #include "ui/theme/widgets.h"
 
 #include <QAction>
 #include <QBoxLayout>
 #include <QFrame>
+#include <QMenu>
 
 namespace kernelscope {
 namespace {
 
 /// From this height on, the explanation has its room before there is one.
 constexpr int roomyHeight = 580;
-
-std::optional<Tensor> photoAmong(const std::vector<Feed>& feeds) {
-    for (const Feed& feed : feeds) {
-        const View view = defaultView(feed.value.shape());
-        if (view.mode == View::Mode::Rgb && isReal(feed.value.dtype())) {
-            return feed.value;
-        }
-    }
-    return std::nullopt;
-}
 
 /// What [ and ] move along: the channels, or else the last axis that the view leaves fixed.
 int steppedAxis(const Shape& shape, const View& view) {
@@ -54,11 +43,7 @@ int steppedAxis(const Shape& shape, const View& view) {
 TensorPanel::TensorPanel(Session& session, QWidget* parent)
     : QWidget(parent), session_(session), feed_(new SubjectFeed(session, this)),
       empty_(theme::emptyState("Select a node, or step the run, to see its tensors as pictures.")),
-      body_(new QWidget), name_(new theme::ElidedLabel(theme::Role::Text, theme::Font::Strong)),
-      detail_(new theme::ElidedLabel(theme::Role::MutedText, theme::Font::Small, Qt::ElideRight)),
-      runTo_(theme::button("Run to here", "Run as far as this node (Ctrl+F10)", "run-to")),
-      menus_(new ViewMenus(settings_)), whatIf_(new WhatIfMenu(session, this)),
-      export_(new ExportMenu(session, this)), slices_(new SliceBar),
+      body_(new QWidget), header_(new TensorHeader(session, settings_)), slices_(new SliceBar),
       stage_(new TensorStage(session)), summary_(new SummaryView(session)),
       explain_(new ExplainPane(session)) {
     makeActions();
@@ -84,32 +69,20 @@ void TensorPanel::makeActions() {
     const auto inPanel = Qt::WidgetWithChildrenShortcut;
     add("Previous channel", Qt::Key_BracketLeft, Qt::WindowShortcut, [this] { stepChannel(-1); });
     add("Next channel", Qt::Key_BracketRight, Qt::WindowShortcut, [this] { stepChannel(1); });
+    // A picture takes these keys itself, so that each zooms its own.
+    add("Zoom in", Qt::Key_Plus, Qt::WidgetShortcut, [this] { mainPicture().zoomBy(2); });
+    add("Zoom out", Qt::Key_Minus, Qt::WidgetShortcut, [this] { mainPicture().zoomBy(0.5); });
+    add("Fit the picture", Qt::Key_Space, Qt::WidgetShortcut,
+        [this] { mainPicture().setZoom({}); });
     add("Retrace the explanation", Qt::Key_Backspace, inPanel,
         [this] { explain_->trail().retrace(); });
     add("Stop explaining", Qt::Key_Escape, inPanel, [this] { session_.pick({}); });
 }
 
-QLayout* TensorPanel::makeHeader() {
-    name_->setObjectName("tensorName");
-    detail_->setObjectName("tensorDetail");
-    runTo_->setObjectName("runToTensor");
-    auto* title = new QVBoxLayout;
-    title->setSpacing(0);
-    title->addWidget(name_);
-    title->addWidget(detail_);
-
-    QToolButton* fit = theme::button({}, "Fit the picture (Space). The wheel, + and − zoom", "fit");
-    fit->setObjectName("fitPicture");
-    connect(fit, &QToolButton::clicked, this, [this] { mainPicture().setZoom({}); });
-
-    QHBoxLayout* header = theme::toolRow();
-    header->setContentsMargins(0, 0, 0, 0);
-    header->addLayout(title, 1);
-    for (QWidget* tool : std::initializer_list<QWidget*>{runTo_, menus_, fit, whatIf_->button(),
-                                                         export_->button()}) {
-        header->addWidget(tool);
-    }
-    return header;
+void TensorPanel::fillMenu(QMenu& menu) const {
+    header_->addMenusTo(menu);
+    menu.addSeparator();
+    menu.addActions(actions());
 }
 
 void TensorPanel::makeBody() {
@@ -119,7 +92,7 @@ void TensorPanel::makeBody() {
     auto* layout = new QVBoxLayout(body_);
     layout->setContentsMargins(theme::margin, theme::spacing, theme::margin, theme::spacing);
     layout->setSpacing(6);
-    layout->addLayout(makeHeader());
+    layout->addWidget(header_);
     layout->addWidget(slices_);
     layout->addWidget(stage_, 1);
     layout->addWidget(summary_);
@@ -133,9 +106,8 @@ void TensorPanel::makeBody() {
 void TensorPanel::connectParts() {
     connect(feed_, &SubjectFeed::arrived, this, &TensorPanel::showSubject);
     connect(&session_, &Session::pickChanged, this, &TensorPanel::showPick);
-    connect(runTo_, &QToolButton::clicked, this,
-            [this] { session_.runTo(session_.selection().owner()); });
-    connect(menus_, &ViewMenus::changed, this, &TensorPanel::showExhibits);
+    connect(header_, &TensorHeader::settingsChanged, this, &TensorPanel::showExhibits);
+    connect(header_, &TensorHeader::fitWanted, this, [this] { mainPicture().setZoom({}); });
     connect(slices_, &SliceBar::moved, this, [this](int axis, int64_t position) {
         View view = mainView();
         view.position[axis] = position;
@@ -177,9 +149,7 @@ void TensorPanel::fitHeights() {
 }
 
 const Exhibit& TensorPanel::mainExhibit() const {
-    static const Exhibit nothing;
-    const Subject& subject = feed_->subject();
-    return subject.exhibits.empty() ? nothing : subject.exhibits[feed_->main()];
+    return feed_->subject().exhibit(feed_->main());
 }
 
 PictureView& TensorPanel::mainPicture() const {
@@ -208,7 +178,7 @@ std::optional<Picture> TensorPanel::pictureOfMain() const {
     const bool spatial = picture.view.rows != noAxis && exhibit.value->shape().rank() > 2;
     if (settings_.overPhoto && spatial && exhibit.hint != ViewHint::Weights &&
         picture.view.mode != View::Mode::Rgb) {
-        picture.photo = photoAmong(session_.feeds());
+        picture.photo = inputPhoto(session_);
     }
     return picture;
 }
@@ -272,31 +242,8 @@ void TensorPanel::showExhibits() {
 }
 
 void TensorPanel::showHeader() {
-    const Subject& subject = feed_->subject();
-    const Exhibit& exhibit = mainExhibit();
-    QStringList details;
-    if (exhibit.spec) {
-        details << toQString(toLabel(*exhibit.spec));
-    }
-    details << (subject.isInput(feed_->main()) ? "input of " : "") + subject.operation;
-    if (subject.step && subject.step->scope) {
-        details << toQString(scopePath(subject.step->scope.get()));
-    }
-    name_->setText(exhibit.name);
-    detail_->setText(details.join(" · "));
-
-    const bool pending = !subject.step && !exhibit.value;
-    runTo_->setVisible(pending);
-    menus_->setVisible(!pending);
-    menus_->setExhibit(exhibit, photoAmong(session_.feeds()).has_value());
-
-    const View view = mainView();
-    const std::optional<int64_t> picked = pickedIndex();
-    const Ints place = picked ? exhibit.value->shape().coordinatesOf(*picked) : view.position;
-    const int axis = exhibit.value && exhibit.value->count() > 0 ? view.channels : noAxis;
-    whatIf_->setExhibit(exhibit, subject.step, axis, axis == noAxis ? 0 : place[axis]);
-    const QSizeF frame = mainPicture().size().expandedTo({1, 1});
-    export_->setPicture(exhibit.name, pictureOfMain(), frame.width() / frame.height());
+    header_->setExhibit(feed_->subject(), feed_->main(), pictureOfMain(), mainPicture().size(),
+                        pickedIndex());
 }
 
 void TensorPanel::showRange() {
@@ -313,8 +260,7 @@ void TensorPanel::showPick() {
     if (picked) {
         const Shape& shape = mainExhibit().value->shape();
         if (!Arrangement(shape, mainView()).cellOf(*picked)) {
-            const View kept = settings_.viewFor(shape, mainExhibit().hint);
-            setView(showing(shape, kept, *picked));
+            setView(showing(shape, mainView(), *picked));
         }
     }
     stage_->mainCard().setPick(picked);

@@ -6,27 +6,27 @@
 #include <QWidget>
 
 class QLabel;
-class QToolButton;
+class QMenu;
 
 namespace kernelscope {
 
 class ExplainPane;
-class ExportMenu;
 class PictureView;
 class SliceBar;
 class SubjectFeed;
 class SummaryView;
+class TensorHeader;
 class TensorStage;
-class ViewMenus;
-class WhatIfMenu;
 
 /// The selected node's inputs beside its outputs, with statistics, and the reason for any element.
-/// Its actions() are the commands that belong in the window's menus.
 class TensorPanel : public QWidget {
     Q_OBJECT
 
 public:
     explicit TensorPanel(Session& session, QWidget* parent = nullptr);
+
+    /// Adds all of its commands.
+    void fillMenu(QMenu& menu) const;
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -34,7 +34,6 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    QLayout* makeHeader();
     void makeBody();
     void makeActions();
     void connectParts();
@@ -71,12 +70,7 @@ private:
 
     QLabel* empty_;
     QWidget* body_;
-    QLabel* name_;
-    QLabel* detail_;
-    QToolButton* runTo_;
-    ViewMenus* menus_;
-    WhatIfMenu* whatIf_;
-    ExportMenu* export_;
+    TensorHeader* header_;
     SliceBar* slices_;
     TensorStage* stage_;
     SummaryView* summary_;

@@ -20,6 +20,9 @@ public:
     /// The tensor that choices are made for, and whether the run has a photo to lay it over.
     void setExhibit(const Exhibit& exhibit, bool hasPhoto);
 
+    QToolButton* layoutButton() const { return layout_; }
+    QToolButton* colourButton() const { return colours_; }
+
 signals:
     void changed();
 
