@@ -7,6 +7,7 @@
 #include "ui/shell/file_commands.h"
 #include "ui/shell/finder.h"
 #include "ui/shell/main_window.h"
+#include "ui/tensor/tensor_panel.h"
 #include "ui/theme/widgets.h"
 #include "ui/watches/breakpoint_dialog.h"
 
@@ -155,6 +156,8 @@ void MainWindow::addRunMenu() {
         Qt::SHIFT | Qt::Key_F9, [this] { editBreakpoint(session_, std::nullopt, this); })));
     menu->addSeparator();
     menu->addAction(commands.toggleWatch);
+
+    findChild<TensorPanel*>()->fillMenu(*addMenu(menuBar(), "&Tensor"));
 }
 
 void MainWindow::addHelpMenu() {

@@ -10,6 +10,7 @@
 #include "ui/problems/problems_panel.h"
 #include "ui/shell/dock_area.h"
 #include "ui/shell/main_window.h"
+#include "ui/tensor/tensor_panel.h"
 #include "ui/watches/breakpoints_panel.h"
 #include "ui/watches/watches_panel.h"
 
@@ -27,7 +28,7 @@ void MainWindow::addPanels() {
     connect(graph, &GraphPanel::graphShown, this, &MainWindow::graphShown);
     docks_->addPanel("Graph", graph, Middle, Everywhere);
 
-    docks_->addPanel("Tensor", new QWidget, Right, Everywhere);
+    docks_->addPanel("Tensor", new TensorPanel(session_), Right, Everywhere);
 
     docks_->addPanel("Node", new NodePanel(session_), Right, Everywhere);
     docks_->addPanel("Kernel", new KernelPanel(session_), Right, Debugging);

@@ -110,6 +110,26 @@ void markChannelsFirst(Subject& subject, const Node& node) {
     }
 }
 
+void assignRoles(Subject& subject) {
+    std::vector<Exhibit> all = std::exchange(subject.exhibits, {});
+    const int inputs = subject.inputCount;
+    for (int first = 0, last = 0; first < inputs; first = ++last) {
+        while (last + 1 < inputs && all[last + 1].source == all[first].source &&
+               all[last + 1].record == all[first].record) {
+            ++last;
+        }
+        all[first].role = first == last ? QString("input %1").arg(first)
+                                        : QString("inputs %1–%2").arg(first).arg(last);
+        subject.exhibits.push_back(std::move(all[first]));
+    }
+    subject.inputCount = static_cast<int>(subject.exhibits.size());
+    const int outputs = static_cast<int>(all.size()) - inputs;
+    for (int port = 0; port < outputs; ++port) {
+        all[inputs + port].role = outputs == 1 ? "output" : QString("output %1").arg(port);
+        subject.exhibits.push_back(std::move(all[inputs + port]));
+    }
+}
+
 Subject nodeSubject(const Session& session, NodeRef ref, const StepPtr& step) {
     const Node& node = session.node(ref);
     Subject subject{ref, step, toQString(node.op)};
@@ -135,6 +155,7 @@ Subject nodeSubject(const Session& session, NodeRef ref, const StepPtr& step) {
         subject.exhibits.push_back(std::move(exhibit));
     }
     markChannelsFirst(subject, node);
+    assignRoles(subject);
     return subject;
 }
 
@@ -169,6 +190,7 @@ Subject narrowed(const Subject& whole, const QString& operation,
     if (outputs.empty()) {
         subject.exhibits.push_back(whole.exhibits.back());
     }
+    assignRoles(subject);
     return subject;
 }
 
@@ -189,14 +211,6 @@ void Exhibit::load(Run* run) {
 const Exhibit& Subject::exhibit(int number) const {
     static const Exhibit blank;
     return exhibits.empty() ? blank : exhibits[number];
-}
-
-QString Subject::roleOf(int exhibit) const {
-    if (isInput(exhibit)) {
-        return QString("input %1").arg(exhibit);
-    }
-    const bool several = std::ssize(exhibits) - inputCount > 1;
-    return several ? QString("output %1").arg(exhibit - inputCount) : "output";
 }
 
 int Subject::find(const TensorRecord& record) const {

@@ -14,6 +14,8 @@ class Session;
 /// One tensor that the Tensor panel shows, or would if it existed yet.
 struct Exhibit {
     QString name;
+    /// "input 1", "inputs 0–7", "output".
+    QString role;
     /// The node output that it is; not valid for what a node only uses inside.
     OutputRef source;
     ViewHint hint = ViewHint::None;
@@ -39,15 +41,14 @@ struct Subject {
     StepPtr step;
     /// What was done: "Conv2D", "AddN · pass 2 of 3".
     QString operation;
-    /// The inputs, then at least one output.
+    /// The inputs, with neighbours that are the same shown once; then at least one output.
     std::vector<Exhibit> exhibits;
     int inputCount = 0;
 
     /// A blank one, if there are none.
     const Exhibit& exhibit(int number) const;
     bool isInput(int exhibit) const { return exhibit < inputCount; }
-    /// "input 1", "output".
-    QString roleOf(int exhibit) const;
+
     /// The exhibit with this record, an output before an input; -1 if there is none.
     int find(const TensorRecord& record) const;
 };

@@ -20,11 +20,11 @@ TensorCard::TensorCard(Session& session, QWidget* parent)
     connect(picture_, &PictureView::picked, this, &TensorCard::picked);
 }
 
-void TensorCard::setCaption(const QString& role, const Exhibit& exhibit) {
-    role_ = role;
+void TensorCard::setCaption(const Exhibit& exhibit) {
+    role_ = exhibit.role;
     name_ = exhibit.name + (exhibit.replaced ? " (replaced)" : "");
     const QString spec = exhibit.spec ? '\n' + toQString(toLabel(*exhibit.spec)) : QString();
-    caption_->setToolTip(theme::plainToolTip(role + " · " + name_ + spec));
+    caption_->setToolTip(theme::plainToolTip(role_ + " · " + name_ + spec));
     fitCaption();
 }
 

@@ -23,7 +23,7 @@ public:
 
     TensorCard(Session& session, QWidget* parent);
 
-    void setCaption(const QString& role, const Exhibit& exhibit);
+    void setCaption(const Exhibit& exhibit);
     void showPicture(Picture picture);
     void showTable(const Tensor& tensor, const View& view);
     void showWords(const QString& words, theme::Role role);

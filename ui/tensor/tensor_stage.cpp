@@ -138,7 +138,7 @@ void TensorStage::setSubject(const Subject& subject, int main, int page,
             continue;
         }
         const Exhibit& exhibit = subject.exhibits[exhibits[i]];
-        card->setCaption(subject.roleOf(exhibits[i]), exhibit);
+        card->setCaption(exhibit);
         if (card != main_) {
             fill(*card, exhibit, settings);
         }
