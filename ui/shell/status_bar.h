@@ -25,6 +25,8 @@ private:
     void refreshProgress();
 
     Session& session_;
+    QTimer noticeTimer_;
+    QTimer progressTimer_;
     QLabel* status_;
     QLabel* order_;
     QLabel* buffers_;
@@ -33,8 +35,6 @@ private:
     QWidget* transport_;
     QToolButton* cancel_;
     QWidget* progress_;
-    QTimer noticeTimer_;
-    QTimer progressTimer_;
 };
 
 } // namespace kernelscope
