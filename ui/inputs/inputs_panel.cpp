@@ -78,6 +78,7 @@ InputsPanel::InputsPanel(Session& session)
     preview_->setObjectName("preview");
     preview_->setFixedSize(previewSize, previewSize);
     preview_->setAlignment(Qt::AlignCenter);
+    chooser_->setObjectName("input");
     origin_->setObjectName("origin");
     summary_->setObjectName("summary");
     error_->setObjectName("error");

@@ -150,6 +150,7 @@ QWidget* StatusBar::makeTransport(const Commands& commands) {
         speeds << QString("%1/s").arg(steps);
     }
     auto* speed = new theme::DropDown(speeds, "Steps a second while playing");
+    speed->setObjectName("speed");
     speed->setProperty("quiet", true);
     const auto setSpeed = [this](int index) {
         session_.controller().setStepsPerSecond(stepsPerSecond[index]);
