@@ -132,6 +132,9 @@ QVariant StepTable::headerData(int section, Qt::Orientation /*orientation*/, int
     if (role == Qt::DisplayRole || role == Qt::ToolTipRole) {
         return role == Qt::DisplayRole ? headings[section].title : headings[section].toolTip;
     }
+    if (role == Qt::InitialSortOrderRole) {
+        return section >= Time ? Qt::DescendingOrder : Qt::AscendingOrder;
+    }
     return role == Qt::TextAlignmentRole ? alignmentOf(section) : QVariant();
 }
 

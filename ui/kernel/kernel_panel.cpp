@@ -58,6 +58,7 @@ QWidget* KernelPanel::makeContents() {
     source_->setObjectName("shaderSource");
     source_->setReadOnly(true);
     source_->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    explanation_->setObjectName("explanation");
     uniforms_->setObjectName("uniforms");
     tabs_->setDocumentMode(true);
     const auto addTab = [this](QWidget* page, const QString& title, const QString& toolTip) {

@@ -8,6 +8,7 @@
 #include "ui/session/known_spec.h"
 #include "ui/session/session.h"
 #include "ui/tensor/element_text.h"
+#include "ui/tensor/statistics_text.h"
 #include "ui/theme/format.h"
 #include "ui/theme/widgets.h"
 
@@ -44,9 +45,7 @@ QString describeWeight(const Constant& weight) {
             return previewText(tensor);
         }
         const Statistics statistics = statisticsOf(tensor);
-        return QString("min %1    max %2    mean %3")
-            .arg(formatNumber(statistics.min), formatNumber(statistics.max),
-                 formatNumber(statistics.mean));
+        return (nonFiniteText(statistics) + "    " + statisticsText(tensor, statistics)).trimmed();
     } catch (const Error& error) {
         return formatSentence(error.cause());
     }
@@ -103,6 +102,7 @@ NodePanel::NodePanel(Session& session, QWidget* parent)
       summary_(paragraph(theme::Role::MutedText)),
       status_(new theme::ElidedLabel(theme::Role::MutedText)),
       problem_(paragraph(theme::Role::Error)), table_(new DetailTable) {
+    problem_->setObjectName("problem");
     auto* titleRow = new QHBoxLayout;
     titleRow->addWidget(title_, 1);
     titleRow->addWidget(kind_);
@@ -167,18 +167,27 @@ void NodePanel::showHeader() {
 }
 
 void NodePanel::addInputs() {
-    std::vector<int> computed;
-    for (int index = 0; index < std::ssize(node().inputs); ++index) {
-        if (constantBehind(graph(), node().inputs[index]) == noNode) {
-            computed.push_back(index);
+    const std::vector<TensorRef>& inputs = node().inputs;
+    // The first of each run of one tensor, and the length of that run.
+    std::vector<std::pair<int, int>> computed;
+    for (int index = 0; index < std::ssize(inputs); ++index) {
+        if (constantBehind(graph(), inputs[index]) != noNode) {
+            continue;
+        }
+        if (index > 0 && inputs[index] == inputs[index - 1]) {
+            ++computed.back().second;
+        } else {
+            computed.emplace_back(index, 1);
         }
     }
     if (!computed.empty() || !node().controlInputs.empty()) {
         table_->addHeading("Inputs");
     }
-    addSome(*table_, computed, [&](int index) {
-        const TensorRef input = node().inputs[index];
-        addLink(toQString(inputName(*session_.model(), node(), index)), input, specOf(input));
+    addSome(*table_, computed, [&](const std::pair<int, int>& run) {
+        const auto [index, count] = run;
+        const QString name = toQString(inputName(*session_.model(), node(), index));
+        addLink(count > 1 ? name + QString(" ×%1").arg(count) : name, inputs[index],
+                specOf(inputs[index]));
     });
     addSome(*table_, node().controlInputs,
             [&](NodeId control) { addLink("runs after", {control}); });
