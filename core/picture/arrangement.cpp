@@ -68,7 +68,8 @@ Arrangement::Arrangement(const Shape& shape, const View& view, double aspect)
     }
     // About the same on the screen, however many tiles there are.
     const auto side = static_cast<double>(std::min(across_.cells, down_.cells));
-    const double wanted = 0.007 * std::max(across_.length(), down_.length());
+    const double share = view.mode == View::Mode::Filters ? 0.02 : 0.007;
+    const double wanted = share * std::max(across_.length(), down_.length());
     across_.gap = down_.gap = std::min(wanted, side / 4);
 }
 

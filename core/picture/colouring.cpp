@@ -91,6 +91,9 @@ ValueRange aboutZero(ValueRange range) {
 
 ValueRange automaticRange(const Tensor& tensor, const Arrangement& arrangement, ColourMap map,
                           int64_t samples) {
+    if (arrangement.view().mode == View::Mode::Channel && arrangement.tileCount() > 0) {
+        return automaticRangeOfTile(tensor, arrangement, map, 0, samples);
+    }
     const auto itself = [](int64_t index) { return index; };
     if (arrangement.view().mode != View::Mode::Bars) {
         return rangeOfSample(sample(tensor, tensor.count(), samples, itself), arrangement, map);

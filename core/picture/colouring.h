@@ -30,9 +30,9 @@ struct Colouring {
     QImage backdrop;
 };
 
-/// The range that shows a tensor best: for a photo, 0…1, −1…1 or 0…255; for bars, all of their
-/// heights; otherwise all but a few outliers, about zero for a diverging map. Except for bars it
-/// reads at most `samples` elements.
+/// The range that shows a tensor best, or a single plane of it: for a photo, 0…1, −1…1 or 0…255;
+/// for bars, all of their heights; otherwise all but a few outliers, about zero for a diverging
+/// map. Except for bars it reads at most `samples` elements.
 ValueRange automaticRange(const Tensor& tensor, const Arrangement& arrangement, ColourMap map,
                           int64_t samples = 16384);
 

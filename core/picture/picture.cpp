@@ -115,10 +115,7 @@ QImage thumbnail(const Tensor& tensor, int size, ViewHint hint) {
         view.position[view.channels] = liveliestChannel(tensor, view);
     }
     const Arrangement arrangement(tensor.shape(), view, 1);
-    const ValueRange range =
-        view.mode == View::Mode::Channel
-            ? automaticRangeOfTile(tensor, arrangement, map, 0, thumbnailSamples)
-            : automaticRange(tensor, arrangement, map, thumbnailSamples);
+    const ValueRange range = automaticRange(tensor, arrangement, map, thumbnailSamples);
     // A long matrix is stretched rather than left a sliver.
     const QSizeF fitted = arrangement.size().scaled(size, size, Qt::KeepAspectRatio);
     return renderCells(tensor, arrangement, {map, range}, wholeOf(arrangement),

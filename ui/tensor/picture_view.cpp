@@ -266,7 +266,7 @@ void PictureView::setPointer(std::optional<QPointF> pixel) {
 }
 
 void PictureView::wheelEvent(QWheelEvent* event) {
-    setZoom(viewport().zoomedBy(std::pow(1.4, event->angleDelta().y() / 120.0), event->position()));
+    setZoom(viewport().zoomedBy(std::pow(1.3, event->angleDelta().y() / 120.0), event->position()));
 }
 
 void PictureView::mousePressEvent(QMouseEvent* event) {

@@ -22,18 +22,25 @@ TensorCard::TensorCard(Session& session, QWidget* parent)
 
 void TensorCard::setCaption(const Exhibit& exhibit) {
     role_ = exhibit.role;
-    name_ = exhibit.name + (exhibit.replaced ? " (replaced)" : "");
+    name_ = exhibit.name;
+    if (exhibit.replaced) {
+        name_ += " (replaced)";
+    }
     const QString spec = exhibit.spec ? '\n' + toQString(toLabel(*exhibit.spec)) : QString();
     caption_->setToolTip(theme::plainToolTip(role_ + " · " + name_ + spec));
     fitCaption();
 }
 
 void TensorCard::fitCaption() {
-    constexpr int narrowestNamed = 110;
-    const bool bare = caption_->fontMetrics().horizontalAdvance(role_) >= width();
-    caption_->setCaption(width() >= narrowestNamed ? role_ + " · " + name_
-                         : bare                    ? role_.section(' ', -1)
-                                                   : role_);
+    // The end of a name says most, and the number alone is better than a row of dots.
+    const QString number = role_.section(' ', -1);
+    const QString tail = name_.section('/', -1);
+    for (const QString& text : {role_ + " · " + tail, number + " · " + tail, role_, number}) {
+        caption_->setCaption(text);
+        if (caption_->sizeHint().width() <= width()) {
+            break;
+        }
+    }
     caption_->setGeometry(0, 0, std::min(width(), caption_->sizeHint().width()), captionHeight - 2);
 }
 
@@ -102,7 +109,7 @@ QSizeF TensorCard::fittedTo(QSizeF room) const {
     }
     const Picture& picture = picture_->picture();
     if (!showsPicture() || picture.view.mode == View::Mode::Bars) {
-        return inside.boundedTo({inside.width(), inside.width()}) + caption;
+        return inside.boundedTo({inside.width(), inside.width() * 0.6}) + caption;
     }
     const Arrangement arrangement(picture.tensor.shape(), picture.view,
                                   inside.width() / inside.height());
