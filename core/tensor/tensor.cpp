@@ -41,7 +41,9 @@ void TensorSpec::checkLimits() const {
     require(shape.isFixed(), "shape {} has a negative dimension", shape);
     require(shape.rank() <= limits::nesting, "a tensor of rank {} is past the limit of {}",
             shape.rank(), limits::nesting);
-    require(shape.count() <= limits::tensorElements &&
+    // An empty tensor's other sizes are limited too, so that products of two cannot overflow.
+    const auto fits = [](int64_t size) { return size <= limits::tensorElements; };
+    require(std::ranges::all_of(shape, fits) && fits(shape.count()) &&
                 shape.count() * encodedBytes(dtype) <= limits::tensorBytes,
             "a {} tensor of shape {} is too large: the limit is 2³¹−1 elements and 4 GiB", dtype,
             shape);

@@ -54,6 +54,11 @@ Values lowerOnesLike(OpContext& op) {
 }
 
 Values lowerRange(OpContext& op) {
+    const double start = op.number(0);
+    const double limit = op.number(1);
+    const double step = op.number(2);
+    require((limit - start) * step >= 0, "a step of {} never gets from {} to {}", step, start,
+            limit);
     return op.sink().dispatch(
         routines::range(op.input(0).read(), op.input(1).read(), op.input(2).read()), {});
 }

@@ -40,10 +40,11 @@ Values lowerMatrixBandPart(OpContext& op) {
         const Value outside = binary(op, side, iota(op, DType::Int32, columns), edge);
         band = select(op, outside, zeros(op, {band.dtype(), {}}), band);
     };
-    if (const int64_t below = op.integer(1); below >= 0 && below < rows && band.count() > 0) {
+    if (const int64_t below = op.integer(1); below >= 0 && below < rows - 1 && band.count() > 0) {
         clearWhere(BinaryOp::Less, -below);
     }
-    if (const int64_t above = op.integer(2); above >= 0 && above < columns && band.count() > 0) {
+    if (const int64_t above = op.integer(2);
+        above >= 0 && above < columns - 1 && band.count() > 0) {
         clearWhere(BinaryOp::Greater, above);
     }
     return {band};

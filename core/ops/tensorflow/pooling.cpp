@@ -18,6 +18,20 @@ Values lowerPool(OpContext& op) {
     return {format.leave(pool(op, reduction, x, poolWindows(op, x, spatialRank)))};
 }
 
+/// MaxPool may instead take the maximum of each group of channels.
+Values lowerMaxPool(OpContext& op) {
+    const auto sizes = op.attribute<Ints>("ksize");
+    const int64_t group = sizes.empty() ? 1 : sizes.back();
+    if (group <= 1 || sizes != Ints{1, 1, 1, group} || DataFormat(op).channelsFirst()) {
+        return lowerPool<ReduceOp::Max, 2>(op);
+    }
+    const Shape& shape = op.input(0).shape();
+    require(op.attribute<Ints>("strides") == sizes && shape[-1] % group == 0,
+            "groups of {} channels must tile shape {} without overlap", group, shape);
+    const Shape groups = shape.with(-1, shape[-1] / group) + Shape{group};
+    return {reduce(op, ReduceOp::Max, reshape(op, op.input(0), groups), {-1})};
+}
+
 Values lowerMaxPoolWithArgmax(OpContext& op) {
     const Value& x = op.input(0);
     const Windows windows = poolWindows(op, x, 2);
@@ -47,7 +61,7 @@ OpFamily poolingOps() {
     using enum OpKind;
     return {
         {"MaxPool", Pooling, "Takes the largest value in each window of an image.", "input",
-         lowerPool<ReduceOp::Max, 2>},
+         lowerMaxPool},
         {"AvgPool", Pooling, "Takes the mean of each window of an image.", "input",
          lowerPool<ReduceOp::Mean, 2>},
         {"MaxPool3D", Pooling, "Takes the largest value in each window of a volume.", "input",

@@ -16,6 +16,8 @@ Values lowerSlice(OpContext& op) {
     std::vector<Range> ranges;
     for (int axis = 0; axis < x.rank(); ++axis) {
         const int64_t start = checkedSize(begin[axis], "the start of a slice");
+        require(start <= x.shape()[axis], "a slice cannot start at {} on axis {} of shape {}",
+                start, axis, x.shape());
         ranges.push_back({start, sizes[axis] == -1 ? x.shape()[axis] - start : sizes[axis]});
     }
     return {slice(op, x, ranges)};
