@@ -44,10 +44,10 @@ std::optional<Error> faultOfWeight(const Constant& constant) {
         return std::nullopt;
     }
     try {
-        const Tensor weight = constant.value();
+        const Tensor weight = constant.stored();
         if (const int64_t nans = countNans(weight); nans > 0) {
-            return Error(
-                fmt::format("the weight holds NaN in {} of its {} elements", nans, weight.count()));
+            return Error(fmt::format("the weight holds NaN in {} of its {} stored values", nans,
+                                     weight.count()));
         }
         return std::nullopt;
     } catch (...) {

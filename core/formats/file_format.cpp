@@ -6,6 +6,8 @@
 namespace kernelscope {
 namespace {
 
+constexpr size_t headBytes = 4096;
+
 struct Signature {
     size_t offset;
     std::string_view bytes;
@@ -27,7 +29,7 @@ constexpr auto signatures = std::to_array<Signature>({
 
 /// A binary GraphDef may begin with "\n{", but the tag of its first op is a control character.
 bool isText(std::string_view contents) {
-    return std::ranges::none_of(contents.substr(0, 4096), [](unsigned char byte) {
+    return std::ranges::none_of(contents.substr(0, headBytes), [](unsigned char byte) {
         return byte < '\t' || (byte > '\r' && byte < ' ' && byte != '\x1A');
     });
 }
@@ -39,7 +41,10 @@ FileFormat formatOf(std::string_view contents) {
         const size_t first = contents.find_first_not_of(" \t\r\n");
         const bool isJson =
             first != std::string_view::npos && (contents[first] == '{' || contents[first] == '[');
-        return isJson ? FileFormat::Json : FileFormat::Text;
+        // A stray first line should not hide what the file was meant to be.
+        const bool isTfjs =
+            contents.substr(0, headBytes).find("\"modelTopology\":") != contents.npos;
+        return isJson || isTfjs ? FileFormat::Json : FileFormat::Text;
     }
     for (const auto& [offset, bytes, format] : signatures) {
         if (contents.size() > offset && contents.substr(offset).starts_with(bytes)) {

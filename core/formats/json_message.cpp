@@ -135,7 +135,7 @@ void readValue(Json json, Message& message, const Reflection& reflection, const 
 void readList(Json json, Message& message, const Reflection& reflection, const Field& field) {
     const auto list = expect<simdjson::dom::array>(json, "a list");
     require(field.message_type() == nullptr || list.size() <= size_t{limits::nodes},
-            "the list '{}' is past the limit of {} nodes", field.json_name(), limits::nodes);
+            "the graph is past the limit of {} nodes", limits::nodes);
     size_t index = 0;
     try {
         for (const Json element : list) {
@@ -210,11 +210,13 @@ void readMessage(Json json, Message& message) {
     }
     require(error.error != QJsonParseError::NoError, "the JSON is malformed or cut short: {}",
             simdjson::error_message(fault));
-    require(error.offset < std::ssize(text),
+    require(error.offset < std::ssize(text) || error.error == QJsonParseError::MissingObject,
             "the JSON is cut short after {} bytes; save or download it again", text.size());
     const std::string_view before = text.substr(0, error.offset);
     refuse("the JSON is malformed at line {}, column {}: {}", std::ranges::count(before, '\n') + 1,
-           before.size() - (before.rfind('\n') + 1), error.errorString().toStdString());
+           before.size() - (before.rfind('\n') + 1),
+           error.error == QJsonParseError::MissingObject ? "a comma has nothing after it"
+                                                         : error.errorString().toStdString());
 }
 
 } // namespace

@@ -12,8 +12,9 @@ namespace kernelscope {
 class Constant {
 public:
     explicit Constant(Tensor value) : spec_(value.spec()), value_(std::move(value)) {}
-    Constant(TensorSpec spec, std::function<Tensor()> decode)
-        : spec_(std::move(spec)), decode_(std::move(decode)) {}
+    /// `listed` is for a file that gives a few elements, and repeats the last to fill the shape.
+    Constant(TensorSpec spec, std::function<Tensor()> decode, std::optional<Tensor> listed = {})
+        : spec_(std::move(spec)), listed_(std::move(listed)), decode_(std::move(decode)) {}
 
     const TensorSpec& spec() const { return spec_; }
 
@@ -27,8 +28,12 @@ public:
         return *value_;
     }
 
+    /// The elements that the file holds, which may be far fewer than value()'s.
+    Tensor stored() const { return listed_ ? *listed_ : value(); }
+
 private:
     TensorSpec spec_;
+    std::optional<Tensor> listed_;
     mutable std::mutex mutex_;
     mutable std::function<Tensor()> decode_;
     mutable std::optional<Tensor> value_;

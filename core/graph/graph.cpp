@@ -4,6 +4,11 @@
 
 namespace kernelscope {
 
+void Graph::reserve(int count) {
+    nodes.reserve(count);
+    idByName_.reserve(count);
+}
+
 NodeId Graph::add(Node node) {
     require(size() < limits::nodes, "the graph is past the limit of {} nodes", limits::nodes);
     const NodeId id = size();

@@ -43,6 +43,7 @@ public:
     std::vector<TensorRef> results;
     std::vector<NodeId> effects;
 
+    void reserve(int count);
     /// Of two nodes with one name, find() gives the first.
     NodeId add(Node node);
     /// `noNode` if there is none.

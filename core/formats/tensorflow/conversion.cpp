@@ -183,11 +183,15 @@ GraphBuilder::Functions declareFunctions(const GraphSource& source, Model& model
             }
         }
     }
-    require(nodes <= limits::nodes, "the graph is past the limit of {} nodes", limits::nodes);
+    checkNodeCount(nodes);
     return functions;
 }
 
 } // namespace
+
+void checkNodeCount(int64_t count) {
+    require(count <= limits::nodes, "the graph is past the limit of {} nodes", limits::nodes);
+}
 
 void convertModel(const GraphSource& source, Model& model) {
     const GraphBuilder::Functions functions = declareFunctions(source, model);

@@ -15,6 +15,9 @@ struct GraphSource {
     const proto::SignatureDef* initializerSignature = &proto::SignatureDef::default_instance();
 };
 
+/// Refuses a count past the limit.
+void checkNodeCount(int64_t count);
+
 /// Fills the model's graphs, ports and problems. Values are moved out of the messages.
 void convertModel(const GraphSource& source, Model& model);
 

@@ -36,7 +36,7 @@ void GraphBuilder::build(proto::FunctionDef& function) {
 }
 
 void GraphBuilder::addNodes(NodeDefs& nodes) {
-    graph_.nodes.reserve(nodes.size());
+    graph_.reserve(nodes.size());
     for (proto::NodeDef& definition : nodes) {
         const NodeId id = graph_.add({.name = std::move(*definition.mutable_name()),
                                       .op = std::move(*definition.mutable_op())});

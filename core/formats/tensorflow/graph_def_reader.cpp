@@ -1,7 +1,11 @@
+#include "core/formats/json_message.h"
 #include "core/formats/tensorflow/conversion.h"
 #include "core/formats/tensorflow/readers.h"
+#include "core/formats/tensorflow/values.h"
+#include "core/support/files.h"
 #include "core/support/limits.h"
 
+#include <QDir>
 #include <QRegularExpression>
 #include <google/protobuf/io/tokenizer.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
@@ -12,10 +16,6 @@ namespace kernelscope {
 namespace {
 
 namespace protobuf = google::protobuf;
-
-void checkNodeCount(int64_t count) {
-    require(count <= limits::nodes, "the graph is past the limit of {} nodes", limits::nodes);
-}
 
 /// What a binary message's outermost fields show. It takes no memory, unlike parsing them.
 struct Outline {
@@ -110,6 +110,27 @@ bool opensBlock(std::string_view text, const QString& names) {
     return block.match(QString::fromLatin1(QByteArrayView(text.substr(0, 1 << 16)))).hasMatch();
 }
 
+/// The first TF.js converters saved a GraphDef with its constants emptied, which would read as
+/// zeros, beside a manifest of their own.
+std::optional<ShardedWeights> readWeightsBeside(const proto::GraphDef& graph, Model& model) {
+    const QFileInfo manifest(QFileInfo(QString::fromStdString(model.path)).dir(),
+                             "weights_manifest.json");
+    const auto holdsValues = [](const proto::NodeDef& node) {
+        return std::any_of(node.attr().begin(), node.attr().end(),
+                           [](const auto& attr) { return hasElements(attr.value().tensor()); });
+    };
+    if (model.path.empty() || !manifest.exists() ||
+        std::any_of(graph.node().begin(), graph.node().end(), holdsValues)) {
+        return std::nullopt;
+    }
+    const std::string path = manifest.filePath().toStdString();
+    proto::TfjsModel file;
+    withFileNamed(path,
+                  [&] { parseJsonMessage("{\"weightsManifest\":" + readText(path) + "}", file); });
+    model.format = "tfjs-graph-model";
+    return readShardedWeights(file, model);
+}
+
 void convertMetaGraph(proto::MetaGraphDef& meta, Model& model) {
     proto::GraphDef& graph = *meta.mutable_graph_def();
     require(graph.node_size() > 0, "this is not a model: it has no nodes");
@@ -120,7 +141,8 @@ void convertMetaGraph(proto::MetaGraphDef& meta, Model& model) {
         model.producer = fmt::format("TensorFlow, graph version {}", graph.versions().producer());
     }
 
-    GraphSource source{.graph = &graph};
+    const std::optional<ShardedWeights> weights = readWeightsBeside(graph, model);
+    GraphSource source{.graph = &graph, .weights = weights ? &*weights : nullptr};
     for (const auto& signature : meta.signature_def()) {
         if (signature.key() == "serving_default" || meta.signature_def_size() == 1) {
             source.signature = &signature.value();
@@ -163,6 +185,13 @@ void readBinaryGraphDef(std::string_view contents, Model& model) {
 }
 
 void readTextGraphDef(std::string_view text, Model& model) {
+    // The parser ends a comment only at a line feed, and would drop the rest of the file.
+    std::string withLineFeeds;
+    if (text.find('\n') == std::string_view::npos) {
+        withLineFeeds = text;
+        std::ranges::replace(withLineFeeds, '\r', '\n');
+        text = withLineFeeds;
+    }
     require(!opensBlock(text, "meta_graphs"), "this is a SavedModel, which is not supported yet");
     const bool isMeta = opensBlock(text, "meta_info_def|graph_def");
     checkTextLimits(text, isMeta ? 1 : 0);

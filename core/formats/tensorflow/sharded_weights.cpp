@@ -133,6 +133,7 @@ std::function<Tensor()> throwing(const Error& error) {
 void readGroup(const proto::WeightGroup& group, Model& model, ShardedWeights& weights) {
     const auto shards = std::make_shared<Shards>(
         std::vector<std::string>(group.paths().begin(), group.paths().end()), model.path);
+    weights.reserve(weights.size() + group.weights_size());
     int64_t offset = 0;
     bool isExact = true;
     // An entry of unknown size leaves those after it at unknown places.

@@ -11,8 +11,8 @@ bool isWithin(const QString& path, const QString& folder) {
     return path.startsWith(folder.endsWith('/') ? folder : folder + '/');
 }
 
-std::string locate(const std::string& path, const QFileInfo& model) {
-    const QString relative = QDir::cleanPath(QString::fromStdString(path).replace('\\', '/'));
+std::string locate(const std::string& listed, const QFileInfo& model) {
+    const QString relative = QDir::cleanPath(QString::fromStdString(listed).replace('\\', '/'));
     bool isInside =
         QDir::isRelativePath(relative) && !relative.startsWith("../") && !relative.contains(":/");
     const QFileInfo shard(model.dir().filePath(relative));
@@ -25,12 +25,13 @@ std::string locate(const std::string& path, const QFileInfo& model) {
     require(isInside,
             "the shard '{}' lies outside the model's folder, so it is not read; put it beside "
             "the model and correct weightsManifest",
-            path);
+            listed);
+    std::string path = shard.filePath().toStdString();
     if (!shard.exists()) {
         throw Error("this shard of the weights is missing; copy it along with the model")
-            .inFile(shard.filePath().toStdString());
+            .inFile(path);
     }
-    return shard.filePath().toStdString();
+    return path;
 }
 
 } // namespace
@@ -80,7 +81,7 @@ void Shards::expectSize(int64_t needed, bool isExact) {
     const bool isShort = held < needed;
     const std::string holders =
         shards_.size() == 1
-            ? "it holds"
+            ? "this shard holds"
             : fmt::format("the {} shards from {} to {} hold", shards_.size(),
                           fileName(shards_.front().path), fileName(shards_.back().path));
     const Error fault(

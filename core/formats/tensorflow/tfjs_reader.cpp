@@ -15,9 +15,24 @@ std::string producerOf(const proto::TfjsModel& file) {
     return producer + (hasBoth ? " · " : "") + file.converted_by();
 }
 
+/// Parsing reserves many times the text's size, so a huge graph is refused before that.
+void checkSize(std::string_view text) {
+    if (text.size() < size_t{64} << 20) {
+        return;
+    }
+    constexpr std::string_view key = "\"op\":";
+    const std::boyer_moore_horspool_searcher searcher(key.begin(), key.end());
+    int64_t nodes = 0;
+    for (const auto* at = std::search(text.begin(), text.end(), searcher); at != text.end();
+         at = std::search(at + 1, text.end(), searcher)) {
+        checkNodeCount(++nodes);
+    }
+}
+
 } // namespace
 
 bool readJsonModel(std::string_view text, Model& model) {
+    checkSize(text);
     google::protobuf::Arena arena;
     auto& file = *google::protobuf::Arena::CreateMessage<proto::TfjsModel>(&arena);
     parseJsonMessage(text, file);

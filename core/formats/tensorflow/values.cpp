@@ -175,14 +175,16 @@ ConstantPtr convertTensor(proto::TensorValue& tensor) {
 
     if (tensor.tensor_content().empty()) {
         const Tensor listed = listedElements(tensor, spec.dtype);
-        require(listed.count() <= shape->count() || shape->count() == 0,
-                "{} values are stored for shape {}", listed.count(), *shape);
+        if (shape->count() == 0) {
+            return std::make_shared<Constant>(Tensor::zeros(spec));
+        }
+        require(listed.count() <= shape->count(), "{} values are stored for shape {}",
+                listed.count(), *shape);
         if (listed.count() == shape->count()) {
             return std::make_shared<Constant>(listed.reshaped(*shape));
         }
-        return std::make_shared<Constant>(spec, [listed, spec] {
-            return padWithLast(spec.shape.count() == 0 ? Tensor() : listed, spec);
-        });
+        return std::make_shared<Constant>(
+            spec, [listed, spec] { return padWithLast(listed, spec); }, listed);
     }
     if (spec.dtype == DType::String) {
         return std::make_shared<Constant>(unpackStrings(spec, tensor.tensor_content()));

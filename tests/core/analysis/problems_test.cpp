@@ -38,7 +38,7 @@ private slots:
         for (const Problem& problem : problems) {
             text += std::string(problem.error.what()) + "\n";
         }
-        for (const char* pattern : {"'bad': .*NaN in 2", "'clash': .*broadcast", "'loose': .*gone",
+        for (const char* pattern : {"'bad': .*NaN", "'clash': .*broadcast", "'loose': .*gone",
                                     "'ring': .*cycle", "'warp': .*Warp", "'blur': .*Blur"}) {
             VERIFY_MATCHES(text, pattern);
         }
@@ -55,6 +55,16 @@ private slots:
                 {"name": "b", "dtype": "float32", "shape": []}]}]})")));
         QCOMPARE(problems.size(), 1);
         VERIFY_MATCHES(problems[0].error.what(), "w.bin: .*missing");
+    }
+
+    void aRepeatedValueIsNotExpanded() {
+        std::string graph;
+        for (int index = 0; index < 100; ++index) {
+            graph += constant(fmt::format("four_gigabytes_{}", index), 1'000'000'000, "nan");
+        }
+        const auto problems = findProblems(*modelFromText(graph));
+        QCOMPARE(problems.size(), 100);
+        VERIFY_MATCHES(problems.back().error.what(), "NaN in 1 of its 1 stored");
     }
 
     void theSampleHasNone() { QVERIFY(findProblems(*openModel(":/samples/mirror.pbtxt")).empty()); }

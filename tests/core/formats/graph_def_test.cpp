@@ -144,6 +144,13 @@ private slots:
         QCOMPARE(openModel(folder.write("model", graph))->main().nodes.at(0).op, "A");
     }
 
+    void aCommentEndsAtACarriageReturn() {
+        QCOMPARE(modelFromText("node { name: 'a' op: 'A' } # one\rnode { name: 'b' op: 'B' }")
+                     ->main()
+                     .size(),
+                 2);
+    }
+
     void explainsDamagedFiles() {
         const ScratchFolder folder;
         VERIFY_ERROR(openModel(folder.write("cut.pb", binaryGraph().substr(0, 25))),

@@ -163,6 +163,15 @@ private slots:
         QCOMPARE(model->graphs.at(model->initializer).effects, std::vector<NodeId>{1});
     }
 
+    void readsTheManifestBesideAnEmptiedGraphDef() {
+        folder_->write("w", bytesOf<int32_t>({1, 2, 3, 4}));
+        folder_->write("weights_manifest.json",
+                       json(fmt::format("[{{'paths': ['w'], 'weights': [{}]}}]", twoPairs)));
+        const ModelPtr model = open("node { name: 'b' op: 'Const' attr { key: 'value' value { "
+                                    "tensor { dtype: DT_INT32 } } } }");
+        QCOMPARE(weight(model, "b").toInts(), (Ints{3, 4}));
+    }
+
     void findsTheOneModelInAFolder() {
         VERIFY_ERROR(openModel(folder_->path()), "holds no model");
         folder_->write("metadata.json", "{}");
@@ -180,6 +189,8 @@ private slots:
         VERIFY_ERROR(open(json("{'name': 'package'}")), "not a model");
         VERIFY_ERROR(open(json("{'modelTopology': {'node': [{'na")), "cut short");
         VERIFY_ERROR(open(json("{'a': 1,\n 'b' 2, 'c': 3}")), "line 2");
+        VERIFY_ERROR(open(json("{'a': 1,}")), "line 1.*comma");
+        VERIFY_ERROR(open(json("// note\n{'modelTopology': {}}")), "JSON is malformed at line 1");
         VERIFY_ERROR(open(std::string(300, '[') + std::string(300, ']')), "limit of 256");
         VERIFY_ERROR(open(json("{'modelTopology': {'node': [{}, {'input': [7]}]}}")),
                      R"(modelTopology.node\[1\].input\[0\] should be a string)");
