@@ -61,7 +61,7 @@ void run(const kernel::Sample& sample, Operands& operands) {
     const std::span<const int32_t> numbers = operands.inputs[2].values<int32_t>();
     for (const int32_t number : numbers) {
         if (number < 0 || number >= shape[0]) {
-            kernel::refuseIndex(number, shape[0]);
+            throw kernel::indexError(number, shape[0]);
         }
     }
     float* output = operands.output.writable<float>().data();

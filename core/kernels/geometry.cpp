@@ -98,8 +98,8 @@ GatherLayout scatterLayout(const Shape& base, const Shape& indices) {
     return gatherLayout({.coordinates = true}, base, indices);
 }
 
-void refuseIndex(int64_t index, int64_t size) {
-    refuse("index {} is out of range for an axis of size {}", index, size);
+Error indexError(int64_t index, int64_t size) {
+    return Error(fmt::format("index {} is out of range for an axis of size {}", index, size));
 }
 
 Ints addressedSlices(const GatherLayout& layout, const Tensor& indices) {
@@ -109,7 +109,7 @@ Ints addressedSlices(const GatherLayout& layout, const Tensor& indices) {
     for (int64_t& slice : slices) {
         for (const int64_t size : layout.addressed) {
             if (*next < 0 || *next >= size) {
-                refuseIndex(*next, size);
+                throw indexError(*next, size);
             }
             slice = slice * size + *next++;
         }

@@ -56,7 +56,7 @@ GatherLayout gatherLayout(const Gather& gather, const Shape& input, const Shape&
 GatherLayout scatterLayout(const Shape& base, const Shape& indices);
 /// For each pick of each batch, the slice that it addresses. Refuses an index out of range.
 Ints addressedSlices(const GatherLayout& layout, const Tensor& indices);
-[[noreturn]] void refuseIndex(int64_t index, int64_t size);
+Error indexError(int64_t index, int64_t size);
 
 /// Element (i, j) of a matrix in a batch is at batch offset + i * row + j * column.
 struct MatrixStrides {

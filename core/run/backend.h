@@ -4,6 +4,8 @@
 #include "core/run/flags.h"
 #include "core/run/trace.h"
 
+#include <stdexcept>
+
 namespace kernelscope {
 
 /// Replacement GLSL bodies, by ShaderSource::name.
@@ -18,6 +20,12 @@ public:
 
 private:
     int line_;
+};
+
+/// A backend cannot compute a call; the message says why.
+class HandOff : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
 };
 
 struct BackendCaches {
@@ -67,8 +75,7 @@ public:
     /// Compiles a replacement body without running it. Throws ShaderError.
     virtual void checkShader(const std::string& /*name*/, const std::string& /*body*/) {}
 
-    /// Why the CPU must compute this call instead; empty if this backend can.
-    virtual std::string reasonToHandOff(const Call& /*call*/) const { return {}; }
+    /// Throws HandOff if the CPU must compute the call instead.
     virtual Value run(const Call& call) = 0;
     /// Dispatches since the backend was made.
     virtual int64_t passCount() const { return 0; }

@@ -47,11 +47,13 @@ CallResult executeCall(Backend& backend, const Flags& flags, const Kernel& kerne
     if (!backend.usesShaders()) {
         return {{backend.run(call)}, Placement::Cpu};
     }
-    std::string reason = isShapeArithmetic(flags, inputs, output)
-                             ? "shape arithmetic stays on the host"
-                             : backend.reasonToHandOff(call);
-    if (reason.empty()) {
-        return {{backend.run(call)}, Placement::Shader};
+    std::string reason = "shape arithmetic stays on the host";
+    if (!isShapeArithmetic(flags, inputs, output)) {
+        try {
+            return {{backend.run(call)}, Placement::Shader};
+        } catch (const HandOff& handOff) {
+            reason = handOff.what();
+        }
     }
     return {{backend.adopt(cpu::compute(kernel, inputs, output))},
             Placement::HandOff,

@@ -1,0 +1,189 @@
+#include "core/analysis/explain.h"
+
+#include "core/analysis/recorded_call.h"
+#include "core/support/overloaded.h"
+
+#include <cmath>
+
+namespace kernelscope {
+namespace {
+
+using Operand = Explanation::Operand;
+
+std::string numberText(double value) {
+    if (std::isnan(value)) {
+        return "NaN";
+    }
+    const bool whole = value == std::round(value) && std::abs(value) < 1e15;
+    const std::string digits =
+        whole ? fmt::format("{:.0f}", std::abs(value)) : fmt::format("{:.4g}", std::abs(value));
+    return value < 0 ? "−" + digits : digits;
+}
+
+/// "1, 2, 3, …".
+std::string listText(const std::vector<double>& values, std::string_view separator) {
+    constexpr size_t mostListed = 6;
+    std::string text;
+    for (size_t index = 0; index < std::min(values.size(), mostListed + 1); ++index) {
+        text += index == 0 ? "" : separator;
+        text += index == mostListed ? "…" : numberText(values[index]);
+    }
+    return text;
+}
+
+std::vector<double> valuesOf(std::span<const Operand> operands) {
+    std::vector<double> values;
+    for (const Operand& operand : operands) {
+        for (size_t place = 0; place < operand.indices.size(); ++place) {
+            if (operand.indices[place] >= 0) {
+                values.push_back(operand.values[place]);
+            }
+        }
+    }
+    return values;
+}
+
+Operand operandOf(Run& run, const TensorRecord& record, kernel::Reads reads) {
+    const Tensor tensor = run.tensor(record);
+    std::vector<double> values(reads.indices.size());
+    std::ranges::transform(reads.indices, values.begin(),
+                           [&](int64_t index) { return index < 0 ? 0 : tensor.number(index); });
+    return {std::move(reads.role),    reads.input,       record,
+            std::move(reads.indices), std::move(values), reads.layout};
+}
+
+std::vector<Explanation::Stage> productStages(const Kernel& kernel,
+                                              const Explanation& explanation) {
+    const Operand& inputs = explanation.operands[0];
+    double sum = 0;
+    int64_t products = 0;
+    for (size_t tap = 0; tap < inputs.indices.size(); ++tap) {
+        if (inputs.indices[tap] >= 0) {
+            sum += inputs.values[tap] * explanation.operands[1].values[tap];
+            ++products;
+        }
+    }
+    std::vector<Explanation::Stage> stages{
+        {products == 1 ? "product" : fmt::format("sum of {} products", products), sum}};
+    if (explanation.operands.size() > 2) {
+        const double bias = explanation.operands[2].values.front();
+        stages.push_back({fmt::format("+ bias {}", numberText(bias)), sum + bias});
+    }
+    if (const std::string activation = toString(clampOf(kernel)); !activation.empty()) {
+        stages.push_back({activation, 0});
+    }
+    // The last line is what was stored, with the backend's own rounding.
+    stages.back().value = explanation.value;
+    return stages;
+}
+
+std::string copyText(const Operand& source) {
+    if (source.indices.front() < 0) {
+        return "padding";
+    }
+    return fmt::format("{} {}", source.role,
+                       Shape(source.tensor.spec.shape.coordinatesOf(source.indices.front())));
+}
+
+/// The left side of "… = value".
+std::string formulaOf(const Kernel& kernel, const std::vector<Operand>& operands) {
+    const auto applied = [&](std::span<const Operand> arguments) {
+        return fmt::format("{}({})", kernelTitle(kernel), listText(valuesOf(arguments), ", "));
+    };
+    const auto first = std::span(operands).first(1);
+    return std::visit(
+        Overloaded{
+            [&](const kernel::AddN&) { return listText(valuesOf(operands), " + "); },
+            [&](const kernel::FlipLeftRight&) { return "the " + copyText(operands[0]); },
+            [&](const kernel::Strided&) { return copyText(operands[0]); },
+            [&](const kernel::Pad&) { return copyText(operands[0]); },
+            [&](const kernel::Concat&) { return copyText(operands[0]); },
+            [&](const kernel::Gather&) { return copyText(operands[0]); },
+            [&](const kernel::Select&) { return copyText(operands[1]); },
+            [&](const kernel::Scatter&) {
+                return applied(std::span(operands).first(operands.size() - 1));
+            },
+            [&](const kernel::Sample&) { return applied(first); },
+            [&](const auto&) { return applied(operands); },
+        },
+        kernel);
+}
+
+void explainCall(Run& run, const CallRecord& call, Explanation& explanation) {
+    for (kernel::Reads& reads : footprintsOf(run, call).of(explanation.element.index)) {
+        const TensorRecord& input = call.inputs[reads.input];
+        explanation.operands.push_back(operandOf(run, input, std::move(reads)));
+    }
+    const std::string& role = explanation.operands.back().role;
+    explanation.sumOfProducts = role == "weights" || role == "column" || role == "bias";
+    explanation.stages =
+        explanation.sumOfProducts
+            ? productStages(call.kernel, explanation)
+            : std::vector<Explanation::Stage>{
+                  {formulaOf(call.kernel, explanation.operands), explanation.value}};
+    for (const Explanation::Stage& stage : explanation.stages) {
+        explanation.summary += fmt::format("{}{} = {}", explanation.summary.empty() ? "" : ", ",
+                                           stage.text, numberText(stage.value));
+    }
+}
+
+/// What a pass left for later passes. A partial sum is an AddN of its own.
+void explainPartial(Run& run, const CallRecord& call, Explanation& explanation) {
+    const auto pass =
+        std::ranges::find(call.passes, explanation.element.tensor.buffer,
+                          [](const PassRecord& record) { return record.output.buffer; });
+    if (pass != call.passes.end() && pass->shader->name == "AddN") {
+        explainCall(run, {kernel::AddN{}, pass->inputs}, explanation);
+    } else {
+        explanation.summary =
+            fmt::format("a pass of {} left it for the next", kernelTitle(call.kernel));
+    }
+}
+
+/// The first step that holds a buffer that no call made.
+int firstStepWith(const Trace& trace, BufferId buffer) {
+    const auto holds = [&](const std::vector<TensorRecord>& records) {
+        return std::ranges::count(records, buffer, &TensorRecord::buffer) > 0;
+    };
+    const auto step = std::ranges::find_if(trace, [&](const StepPtr& candidate) {
+        return holds(candidate->outputs) ||
+               std::ranges::any_of(candidate->calls, holds, &CallRecord::inputs);
+    });
+    return step == trace.end() ? 0 : (*step)->index;
+}
+
+} // namespace
+
+Explanation explain(Run& run, const Element& element) {
+    const Tensor tensor = run.tensor(element.tensor);
+    require(element.index >= 0 && element.index < tensor.count(), "shape {} has no element {}",
+            tensor.shape(), element.index);
+    Explanation explanation{.element = element, .value = tensor.number(element.index)};
+
+    const auto producer = run.producerOf(element.tensor.buffer);
+    if (!producer) {
+        explanation.origin.step = firstStepWith(run.trace(), element.tensor.buffer);
+        const Step& step = *run.trace().at(explanation.origin.step);
+        const Node& node = run.setup().model->graphs[step.graph].nodes[step.node];
+        const bool fed = step.inputs.empty() && !node.constant;
+        explanation.summary = fmt::format("the {} holds {}",
+                                          fed             ? "input"
+                                          : node.constant ? "weight"
+                                                          : "tensor",
+                                          numberText(explanation.value));
+        return explanation;
+    }
+    explanation.origin = {producer->first, producer->second};
+    const CallRecord& call = run.trace()[producer->first]->calls[producer->second];
+    if (isRoutine(call)) {
+        explanation.summary =
+            fmt::format("{} gave {}", kernelTitle(call.kernel), numberText(explanation.value));
+    } else if (call.outputs.front().buffer != element.tensor.buffer) {
+        explainPartial(run, call, explanation);
+    } else {
+        explainCall(run, call, explanation);
+    }
+    return explanation;
+}
+
+} // namespace kernelscope

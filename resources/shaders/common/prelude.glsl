@@ -1,0 +1,97 @@
+// What every kernel body can use. A tensor is a dense row-major buffer, and an index counts its
+// elements. A Value is LANES neighbouring elements: four when packed, otherwise one.
+
+layout(local_size_x = WORK_GROUP_SIZE) in;
+
+#if LANES == 4
+#define Floats vec4
+#define Ints ivec4
+#define Bools bvec4
+#define LANE(value, lane) value[lane]
+#else
+#define Floats float
+#define Ints int
+#define Bools bool
+#define LANE(value, lane) value
+#endif
+
+#ifdef INTEGER_INPUT
+#define Scalar int
+#define Value Ints
+#define FROM_BITS(bits) (bits)
+#else
+#define Scalar float
+#define Value Floats
+#define FROM_BITS(bits) intBitsToFloat(bits)
+#endif
+
+#ifdef INTEGER_OUTPUT
+#define ResultScalar int
+#define Result Ints
+#else
+#define ResultScalar float
+#define Result Floats
+#endif
+
+#define INFINITY intBitsToFloat(0x7F800000)
+#define NAN intBitsToFloat(0x7FC00000)
+#define LOWEST_INT int(0x80000000u)
+
+layout(binding = 0) uniform isamplerBuffer textures[INPUT_COUNT];
+layout(std430, binding = 0) writeonly restrict buffer Output { Result results[]; };
+
+uniform int invocations;
+
+int invocation() {
+    return int(gl_GlobalInvocationID.y * gl_NumWorkGroups.x * WORK_GROUP_SIZE +
+               gl_GlobalInvocationID.x);
+}
+
+// An input that is bound unpacked in a packed program gives one element in all four lanes.
+Ints readInts(int slot, int index) {
+#if LANES == 4
+    if (slot >= 31 ? PACKED_INPUTS < 0 : (PACKED_INPUTS >> slot & 1) == 1) {
+        return texelFetch(textures[slot], index >> 2);
+    }
+#endif
+    return Ints(texelFetch(textures[slot], index).r);
+}
+
+Value read(int slot, int index) { return FROM_BITS(readInts(slot, index)); }
+
+// One element of an input that is bound unpacked, such as indices.
+int readInt(int slot, int index) { return texelFetch(textures[slot], index).r; }
+
+void write(int index, Result result) {
+#if defined(ROUND_TO_HALF)
+    for (int lane = 0; lane < LANES; ++lane) {
+        LANE(result, lane) = unpackHalf2x16(packHalf2x16(vec2(LANE(result, lane), 0.0))).x;
+    }
+#elif defined(SIGNED_BITS)
+    result = bitfieldExtract(result, 0, SIGNED_BITS);
+#elif defined(UNSIGNED_BITS)
+    result &= (1 << UNSIGNED_BITS) - 1;
+#endif
+    results[uint(index) / LANES] = result;
+}
+
+// Maximum and minimum that keep NaN, which the built-in ones lose.
+#ifdef INTEGER_INPUT
+Scalar larger(Scalar a, Scalar b) { return max(a, b); }
+Scalar smaller(Scalar a, Scalar b) { return min(a, b); }
+#define HIGHEST 0x7FFFFFFF
+#define LOWEST LOWEST_INT
+#else
+Scalar larger(Scalar a, Scalar b) { return isnan(a) ? a : isnan(b) ? b : max(a, b); }
+Scalar smaller(Scalar a, Scalar b) { return isnan(a) ? a : isnan(b) ? b : min(a, b); }
+#define HIGHEST INFINITY
+#define LOWEST (-INFINITY)
+#endif
+
+// Divides a non-negative index by a size: leaves the quotient in `index`, returns the remainder.
+int split(inout int index, int size) {
+    int quotient = int(uint(index) / uint(size));
+    int remainder = index - quotient * size;
+    index = quotient;
+    return remainder;
+}
