@@ -54,7 +54,7 @@ private slots:
         test.click(test.find<LinkButton>({}, test.card("output · conv")));
         test.click(test.find("runToTensor"));
         QCOMPARE(test.currentName(), "conv");
-        QCOMPARE(test.picture().drawing().tensor.shape(), (Shape{1, 6, 6, 4}));
+        QCOMPARE(test.picture().drawing().tensor.shape().sizes(), (Ints{1, 6, 6, 4}));
     }
 
     void aFailedStepKeepsItsInputsOnView() {
@@ -65,7 +65,7 @@ private slots:
         QVERIFY(test.find<QLabel>({}, test.card("output · product"))
                     ->text()
                     .startsWith("This node failed."));
-        QCOMPARE(test.pictureUnder("input 1 · b").drawing().tensor.shape(), (Shape{4, 5}));
+        QCOMPARE(test.pictureUnder("input 1 · b").drawing().tensor.shape().sizes(), (Ints{4, 5}));
     }
 
     void steppingInShowsEachPassOfASplitSum() {
