@@ -137,7 +137,7 @@ void HistogramView::paintEvent(QPaintEvent* /*event*/) {
 }
 
 void HistogramView::resizeEvent(QResizeEvent* /*event*/) {
-    plot_->setGeometry(0, 0, width(), height() - footHeight);
+    plot_->setGeometry(0, 0, std::max(width(), 1), std::max(height() - footHeight, 1));
     replot();
 }
 

@@ -43,8 +43,8 @@ void PictureView::setPicture(Picture picture) {
         zoom_ = {};
     }
     picture_ = std::move(picture);
-    behind_ = true;
-    startDrawing();
+    ++given_;
+    redraw();
 }
 
 void PictureView::setTensor(const Tensor& tensor, ViewHint hint) {
@@ -77,14 +77,16 @@ void PictureView::zoomBy(double factor) {
 
 void PictureView::redraw() {
     update();
-    if (busy_) {
-        wantsAnother_ = true;
-    } else if (picture_.tensor.count() > 0) {
-        startDrawing();
+    // Queued, so that a new picture and the resize that comes with it are drawn once.
+    if (!std::exchange(wantsAnother_, true)) {
+        QMetaObject::invokeMethod(this, &PictureView::startDrawing, Qt::QueuedConnection);
     }
 }
 
 void PictureView::startDrawing() {
+    if (busy_ || !wantsAnother_) {
+        return;
+    }
     busy_ = true;
     wantsAnother_ = false;
     const QRectF frame = frameFor(picture_.view);
@@ -95,7 +97,8 @@ void PictureView::startDrawing() {
         keepsWrapping ? drawing_.arrangement
                       : Arrangement(picture_.tensor.shape(), picture_.view,
                                     std::max(frame.width(), 1.0) / std::max(frame.height(), 1.0));
-    const auto known = behind_ ? std::nullopt : std::optional(drawing_.colouring);
+    const bool coloured = !isBehind() && drawing_.arrangement.tileCount() > 0;
+    const auto known = coloured ? std::optional(drawing_.colouring) : std::nullopt;
     session_.inBackground(
         this, "drawing",
         [picture = picture_, arrangement, known, viewport = Viewport(arrangement, frame, zoom_),
@@ -103,19 +106,19 @@ void PictureView::startDrawing() {
             return draw(picture.tensor, arrangement,
                         known ? *known : colouringOf(picture, arrangement), viewport, ratio);
         },
-        [this](Drawing drawing) { finishDrawing(std::move(drawing)); },
-        [this](const Error& error) {
-            finishDrawing({});
+        [this, number = given_](Drawing drawing) { finishDrawing(std::move(drawing), number); },
+        [this, number = given_](const Error& error) {
+            finishDrawing({}, number);
             emit session_.errorRaised(error);
         });
 }
 
-void PictureView::finishDrawing(Drawing drawing) {
+void PictureView::finishDrawing(Drawing drawing, int number) {
     const bool otherElements = drawing.tensor.data() != drawing_.tensor.data();
     const bool rearranged = drawing.arrangement != drawing_.arrangement;
     drawing_ = std::move(drawing);
     busy_ = false;
-    const bool isNew = std::exchange(behind_, false);
+    const bool isNew = std::exchange(drawn_, number) != number && !isBehind();
     if (otherElements) {
         findNonFinite();
     }
@@ -125,11 +128,10 @@ void PictureView::finishDrawing(Drawing drawing) {
     }
     if (isNew) {
         setPointer(underMouse() ? std::optional(pointer_) : std::nullopt);
+        revealPick();
         emit pictureDrawn();
     }
-    if (wantsAnother_) {
-        redraw();
-    }
+    startDrawing();
     update();
 }
 
@@ -154,7 +156,7 @@ void PictureView::setPick(std::optional<int64_t> index) {
 }
 
 void PictureView::revealPick() {
-    const auto cell = pick_ && !behind_ ? drawing_.arrangement.rectOf(*pick_) : std::nullopt;
+    const auto cell = pick_ && !isBehind() ? drawing_.arrangement.rectOf(*pick_) : std::nullopt;
     const Viewport now = viewport();
     if (cell && !now.frame().contains(now.toScreen(*cell).center())) {
         setZoom(now.pannedBy(now.frame().center() - now.toScreen(*cell).center()));
@@ -226,7 +228,7 @@ void PictureView::paintEvent(QPaintEvent* /*event*/) {
     if (hover_ && !dragging_) {
         annotator.paintHover(*hover_);
     }
-    if (pick_ && !behind_) {
+    if (pick_ && !isBehind()) {
         annotator.paintPick(*pick_);
     }
     if (hover_ && !dragging_) {
@@ -261,7 +263,7 @@ void PictureView::setPointer(std::optional<QPointF> pixel) {
     const std::optional<int64_t> index = pixel ? elementAt(*pixel) : std::nullopt;
     if (std::exchange(hover_, index) != index) {
         update();
-        emit hovered(behind_ ? std::nullopt : index);
+        emit hovered(isBehind() ? std::nullopt : index);
     }
 }
 
@@ -296,13 +298,13 @@ void PictureView::mouseReleaseEvent(QMouseEvent* event) {
     dragging_ = false;
     setCursor(Qt::CrossCursor);
     update();
-    if (const auto index = elementAt(event->position()); index && clicked && !behind_) {
+    if (const auto index = elementAt(event->position()); index && clicked && !isBehind()) {
         emit picked(*index);
     }
 }
 
 void PictureView::mouseDoubleClickEvent(QMouseEvent* event) {
-    if (const auto index = elementAt(event->position()); index && !behind_) {
+    if (const auto index = elementAt(event->position()); index && !isBehind()) {
         emit opened(*index);
     }
 }
@@ -318,7 +320,7 @@ void PictureView::keyPressEvent(QKeyEvent* event) {
     const int below = key == Qt::Key_Down ? step : key == Qt::Key_Up ? -step : 0;
     if ((right != 0 || below != 0) && picture_.tensor.count() > 0) {
         const Arrangement arrangement =
-            behind_ ? Arrangement(picture_.tensor.shape(), picture_.view) : drawing_.arrangement;
+            isBehind() ? Arrangement(picture_.tensor.shape(), picture_.view) : drawing_.arrangement;
         const int64_t middle =
             arrangement.indexOf({0, arrangement.down().cells / 2, arrangement.across().cells / 2});
         setPointer(std::nullopt);

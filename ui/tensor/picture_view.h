@@ -27,7 +27,7 @@ public:
 
     /// What is on the screen, and whether that is still an earlier picture.
     const Drawing& drawing() const { return drawing_; }
-    bool isBehind() const { return behind_; }
+    bool isBehind() const { return drawn_ != given_; }
     Viewport viewport() const;
 
     Zoom zoom() const { return zoom_; }
@@ -70,7 +70,7 @@ private:
     QRectF frameFor(const View& view) const;
     void redraw();
     void startDrawing();
-    void finishDrawing(Drawing drawing);
+    void finishDrawing(Drawing drawing, int number);
     void findNonFinite();
     void traceFootprint();
     void revealPick();
@@ -81,7 +81,9 @@ private:
     Picture picture_;
     Drawing drawing_;
     Zoom zoom_;
-    bool behind_ = false;
+    /// Pictures are numbered as they are given.
+    int given_ = 0;
+    int drawn_ = 0;
     /// One drawing is made at a time, so that a drag cannot starve the screen.
     bool busy_ = false;
     bool wantsAnother_ = false;

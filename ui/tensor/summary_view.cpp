@@ -69,6 +69,9 @@ SummaryView::SummaryView(Session& session, QWidget* parent)
     }
     topRow_->hide();
 
+    QSizePolicy policy = histogram_->sizePolicy();
+    policy.setRetainSizeWhenHidden(true);
+    histogram_->setSizePolicy(policy);
     statistics_->setObjectName("statistics");
     nonFinite_->setObjectName("nonFinite");
     nonFinite_->setToolTip("Pick the first of them");
@@ -93,9 +96,7 @@ void SummaryView::setHistogramHeight(int height) {
 
 void SummaryView::setTensor(const std::optional<Tensor>& tensor, bool withTopFive) {
     topRow_->setVisible(withTopFive);
-    QSizePolicy policy = histogram_->sizePolicy();
-    policy.setRetainSizeWhenHidden(true);
-    histogram_->setSizePolicy(policy);
+    layout()->activate();
     histogram_->setVisible(tensor && tensor->count() > 1);
     if (tensor && tensor_ && tensor->data() == tensor_->data() &&
         tensor->spec() == tensor_->spec()) {

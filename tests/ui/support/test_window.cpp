@@ -55,8 +55,8 @@ QAction* actionNamed(const QWidget* menu, const QString& text) {
 }
 
 void clickItem(QMenu* menu, const QString& item) {
-    QAction* action = actionNamed(menu, item);
     menu->popup({100, 100});
+    QAction* action = actionNamed(menu, item);
     QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
     menu->hide();
 }
