@@ -14,6 +14,7 @@
 
 #include <QApplication>
 #include <QJsonObject>
+#include <QLoggingCategory>
 #include <QSettings>
 #include <QTemporaryDir>
 #include <QTimer>
@@ -214,6 +215,8 @@ ExitStatus parseAndShow(int argc, char** argv) {
     }
     if (headless) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
+        // That platform warns of every window hint that it has no use for.
+        QLoggingCategory::setFilterRules("default.warning=false");
     }
     int ownArguments = 1;
     const QApplication application(ownArguments, argv);

@@ -67,7 +67,7 @@ QString askForInputFile(QWidget* parent) {
 InputsPanel::InputsPanel(Session& session)
     : session_(session), content_(new QWidget),
       empty_(theme::emptyState("This model has no inputs.")),
-      chooser_(new theme::DropDown({}, "The input to set up")), preview_(new QLabel),
+      chooser_(new theme::DropDown({}, "The input to set up", "Input: ")), preview_(new QLabel),
       origin_(new theme::ElidedLabel), summary_(new theme::ElidedLabel(Role::MutedText)),
       fillIn_(theme::button("Fill in", "Use the built-in photo, or seeded noise")),
       bgr_(new QCheckBox("BGR")),
@@ -117,7 +117,7 @@ QLayout* InputsPanel::makeSource() {
     chooser_->setMaximumWidth(320);
     auto* column = new QVBoxLayout;
     column->setSpacing(6);
-    column->addWidget(chooser_);
+    column->addWidget(chooser_, 0, Qt::AlignLeft);
     column->addWidget(origin_);
     column->addWidget(summary_);
     column->addLayout(buttons);
@@ -249,9 +249,11 @@ void InputsPanel::refresh() {
     range_->setPlaceholderText(input && isInteger(input->value.dtype()) ? "0, 255" : "0, 1");
     display(mean_, listed(steps.mean));
     display(deviation_, listed(steps.std));
-    display(shape_, source.shape ? listed(*source.shape) : "");
+    const bool isFixed = declared && declared->isFixed() && !source.shape;
+    const DeclaredShape& shape = isFixed ? declared : source.shape;
+    display(shape_, shape ? listed(*shape) : "");
     shape_->setPlaceholderText(declared ? listed(*declared).replace("-1", "?") : "any");
-    shape_->setEnabled(!declared || !declared->isFixed() || source.shape);
+    shape_->setEnabled(!isFixed);
     bgr_->setChecked(steps.bgr);
     fit_->setCurrentIndex(static_cast<int>(steps.fit));
     fillIn_->setEnabled(!source.path.empty());

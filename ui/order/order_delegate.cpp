@@ -15,13 +15,27 @@ using theme::Role;
 
 constexpr int indentWidth = 10;
 constexpr int mostIndents = 4;
-constexpr int timeWidth = 34;
+constexpr int timeWidth = 28;
 
 void drawText(QPainter& painter, const QRect& area, const QString& text, Role role,
               Qt::TextElideMode elide, Qt::Alignment alignment = Qt::AlignLeft) {
     painter.setPen(theme::colour(role));
     painter.drawText(area, static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextSingleLine,
                      painter.fontMetrics().elidedText(text, elide, area.width()));
+}
+
+/// The end of a scoped name says the most, so outer scopes go first. The last scope stays, since
+/// it is the layer: the name after it is often only the op.
+QString withoutOuterScopes(const QString& name, const QFontMetrics& metrics, int width) {
+    QString shown = name.section('/', -2);
+    for (int parts = 3; shown != name; ++parts) {
+        const QString longer = name.section('/', -parts);
+        if (longer == shown || metrics.horizontalAdvance(longer) > width) {
+            break;
+        }
+        shown = longer;
+    }
+    return shown;
 }
 
 QRect iconRect(const QRect& area, int size) {
@@ -54,7 +68,7 @@ OrderDelegate::Areas OrderDelegate::areasOf(const OrderRow& row, const QRect& re
     areas.breakpoint = take(16);
     areas.number = take(static_cast<int>(std::max<qsizetype>(digits, 2)) * 8);
     const int right = rect.right() - timeWidth - theme::spacing;
-    const int detailWidth = std::min(150, (right - left) * 2 / 5);
+    const int detailWidth = std::min(150, (right - left) * 37 / 100);
     take(indents * indentWidth);
     areas.opener = take(18);
     areas.title = take(right - detailWidth - left - theme::spacing);
@@ -98,10 +112,12 @@ void OrderDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
                  Qt::AlignRight);
         areas.title.adjust(0, 0, -painter->fontMetrics().horizontalAdvance(text) - 4, 0);
     }
-    // The end of a scoped name says the most.
-    drawText(*painter, areas.title, row.title, done && !row.isPart() ? Role::Text : quiet,
-             row.isPart() ? Qt::ElideRight : Qt::ElideLeft);
-    drawText(*painter, areas.detail, row.detail, quiet, Qt::ElideRight);
+    const QString title = withoutOuterScopes(row.title, option.fontMetrics, areas.title.width());
+    drawText(*painter, areas.title, title, done && !row.isPart() ? Role::Text : quiet,
+             title.contains('/') ? Qt::ElideRight : Qt::ElideMiddle);
+    const bool fits = option.fontMetrics.horizontalAdvance(row.detail) <= areas.detail.width();
+    drawText(*painter, areas.detail, fits ? row.detail : row.detail.section(" + ", 0, 0), quiet,
+             Qt::ElideRight);
     const int number = session_.orderNumber(row.node);
     if (!row.isPart() && number > 0 && row.node.graph == mainGraph) {
         drawText(*painter, areas.number, QString::number(number), quiet, Qt::ElideNone,

@@ -1,5 +1,6 @@
 #include "ui/order/order_model.h"
 
+#include "ui/graph/card.h"
 #include "ui/session/run_controller.h"
 #include "ui/session/session.h"
 #include "ui/theme/format.h"
@@ -147,7 +148,7 @@ OrderRow OrderModel::rowAt(int row) const {
         describePart(result);
     } else if (result.node.isValid()) {
         result.title = toQString(session_.node(result.node).name);
-        result.detail = toQString(session_.node(result.node).op);
+        result.detail = opTitle(session_.node(result.node));
     }
     return result;
 }

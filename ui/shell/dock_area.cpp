@@ -182,8 +182,8 @@ void DockArea::arrange() {
         reveal("Node");
     }
 
-    const int leftWidth = debugging ? std::clamp(width() / 5, 280, 360) : 0;
-    const int rightWidth = width() * (debugging ? 48 : 36) / 100;
+    const int leftWidth = debugging ? std::clamp(width() * 22 / 100, 300, 400) : 0;
+    const int rightWidth = width() * (debugging ? 47 : 36) / 100;
     const int bottomHeight = std::clamp(height() * 22 / 100, 165, 240);
     resizeDocks({left, middle, right}, {leftWidth, width() - leftWidth - rightWidth, rightWidth},
                 Qt::Horizontal);

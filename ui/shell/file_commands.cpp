@@ -31,6 +31,7 @@ FileCommands::FileCommands(Session& session, QWidget* window)
     : QObject(window), session_(session), window_(window) {
     const Document* document = &session.document();
     connect(document, &Document::opened, this, &FileCommands::remember);
+    connect(document, &Document::opened, this, &FileCommands::highlightSample);
     connect(document, &Document::saved, this, &FileCommands::remember);
     connect(document, &Document::opened, this,
             [this] { useInputs(std::exchange(waitingInputs_, {})); });
@@ -93,6 +94,14 @@ void FileCommands::openSample(const QString& path) {
         session_.document().open(path.toStdString(), [](Project& project, const Model& /*model*/) {
             project.position = {Bookmark::Place::End};
         });
+    }
+}
+
+void FileCommands::highlightSample(const QString& path) {
+    const auto sample =
+        std::ranges::find_if(samples, [&](const Sample& one) { return one.path == path; });
+    if (sample != samples.end() && session_.controller().bookmark().place == Bookmark::Place::End) {
+        session_.select({mainGraph, session_.model()->main().find(sample->highlight)});
     }
 }
 

@@ -37,6 +37,7 @@ signals:
 
 private:
     bool saveTo(const QString& path);
+    void highlightSample(const QString& path);
     void remember(const QString& path);
 
     Session& session_;
@@ -51,13 +52,15 @@ struct Sample {
     const char* title;
     const char* summary;
     const char* picture;
+    /// The node to look at first.
+    const char* highlight;
 };
 
 inline constexpr std::array samples{
     Sample{":/samples/mirror.pbtxt", "The mirror",
            "A photo is flipped, summed by an AddN that takes three passes, and filtered by a "
            "convolution.",
-           ":/samples/coffee.jpg"},
+           ":/samples/coffee.jpg", "filters"},
 };
 
 } // namespace kernelscope

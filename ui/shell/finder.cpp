@@ -1,6 +1,7 @@
 #include "ui/shell/finder.h"
 
 #include "core/debug/names.h"
+#include "ui/graph/card.h"
 #include "ui/session/requests.h"
 #include "ui/session/session.h"
 #include "ui/theme/format.h"
@@ -36,8 +37,8 @@ Finder::Finder(Session& session, QWidget* window)
     list_->setModel(table_);
     list_->setHeaderHidden(true);
     list_->setFocusPolicy(Qt::NoFocus);
-    list_->setTextElideMode(Qt::ElideMiddle);
-    list_->setColumnWidth(0, popupWidth * 2 / 3);
+    list_->setTextElideMode(Qt::ElideLeft);
+    list_->setColumnWidth(0, popupWidth * 7 / 10);
     summary_->setContentsMargins(7, 3, 7, 3);
     popup_->setObjectName("popup");
     auto* column = new QVBoxLayout(popup_);
@@ -90,8 +91,8 @@ void Finder::showResults(std::vector<NodeRef> found) {
     table_->setRows(
         count, [model = session_.model(), nodes = found_](int row, int column, int role) {
             if (role == Qt::DisplayRole) {
-                return QVariant(toQString(column == 0 ? toString(nameOf(*model, nodes[row]))
-                                                      : nodeAt(*model, nodes[row]).op));
+                return QVariant(column == 0 ? toQString(toString(nameOf(*model, nodes[row])))
+                                            : opTitle(nodeAt(*model, nodes[row])));
             }
             const bool muted = role == Qt::ForegroundRole && column == 1;
             return muted ? QVariant(theme::colour(theme::Role::MutedText)) : QVariant();

@@ -11,7 +11,6 @@
 
 #include <QBoxLayout>
 #include <QProgressBar>
-#include <QProxyStyle>
 #include <QSlider>
 
 namespace kernelscope {
@@ -82,19 +81,6 @@ QString describeRun(const Session& session) {
     return "Paused after " + place;
 }
 
-/// A click on the groove goes to that place, rather than a page towards it.
-class JumpingStyle : public QProxyStyle {
-public:
-    JumpingStyle() : QProxyStyle("Fusion") {}
-
-    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
-                  QStyleHintReturn* returned) const override {
-        return hint == SH_Slider_AbsoluteSetButtons
-                   ? int{Qt::LeftButton}
-                   : QProxyStyle::styleHint(hint, option, widget, returned);
-    }
-};
-
 } // namespace
 
 StatusBar::StatusBar(Session& session, const Commands& commands)
@@ -159,9 +145,6 @@ QWidget* StatusBar::makeTransport(const Commands& commands) {
     speed->setCurrentIndex(1);
     setSpeed(1);
 
-    auto* jumping = new JumpingStyle;
-    jumping->setParent(this);
-    scrubber_->setStyle(jumping);
     scrubber_->setObjectName("scrubber");
     scrubber_->setAccessibleName("Position in the run");
     scrubber_->setToolTip("Drag through the whole run");

@@ -15,7 +15,7 @@ ToolBar::ToolBar(Session& session, const Commands& commands, QAction* open, QAct
     : session_(session) {
     setObjectName("toolBar");
     setMovable(false);
-    setIconSize({16, 16});
+    setIconSize(theme::iconBesideText);
     toggleViewAction()->setVisible(false);
 
     shrinkable_ << addButton(open);
@@ -44,6 +44,7 @@ ToolBar::ToolBar(Session& session, const Commands& commands, QAction* open, QAct
 QToolButton* ToolBar::addButton(QAction* action) {
     auto* button = new QToolButton;
     button->setDefaultAction(action);
+    button->setProperty("pictured", !action->icon().isNull());
     button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     addWidget(button);
     return button;

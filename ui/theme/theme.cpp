@@ -6,6 +6,7 @@
 #include <QFile>
 #include <QFontDatabase>
 #include <QPalette>
+#include <QProxyStyle>
 #include <QRegularExpression>
 
 #include <array>
@@ -69,6 +70,27 @@ QColor colourOf(const Swatch& swatch) {
     return currentMode == Mode::Dark ? swatch.dark : swatch.light;
 }
 
+/// Fusion, with the few habits that a style sheet cannot change.
+class BaseStyle : public QProxyStyle {
+public:
+    BaseStyle() : QProxyStyle("Fusion") {}
+
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* returned) const override {
+        switch (hint) {
+        case SH_Slider_AbsoluteSetButtons:
+            return Qt::LeftButton;
+        case SH_UnderlineShortcut:
+        case SH_DialogButtonBox_ButtonsHaveIcons:
+        case SH_ItemView_ActivateItemOnSingleClick:
+        case SH_ComboBox_Popup:
+            return 0;
+        default:
+            return QProxyStyle::styleHint(hint, option, widget, returned);
+        }
+    }
+};
+
 QPalette makePalette() {
     QPalette palette(colour(Role::Control), colour(Role::Panel));
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText,
@@ -103,7 +125,7 @@ QString makeStyleSheet() {
 void apply(Mode mode) {
     currentMode = mode;
     if (qApp->styleSheet().isEmpty()) {
-        QApplication::setStyle("Fusion");
+        QApplication::setStyle(new BaseStyle);
         QApplication::setFont(font(Font::Body));
     }
     QApplication::setPalette(makePalette());

@@ -81,6 +81,8 @@ QToolButton* button(const QString& text, const QString& toolTip, const QString& 
     result->setAccessibleName(text.isEmpty() ? toolTip : text);
     if (!iconName.isEmpty()) {
         result->setIcon(icon(iconName));
+        result->setProperty("pictured", !text.isEmpty());
+        result->setIconSize(text.isEmpty() ? QSize(16, 16) : iconBesideText);
         result->setToolButtonStyle(text.isEmpty() ? Qt::ToolButtonIconOnly
                                                   : Qt::ToolButtonTextBesideIcon);
     }

@@ -11,6 +11,9 @@ class QTreeView;
 /// Small widgets that make all panels look like one product. Text is never taken for markup.
 namespace kernelscope::theme {
 
+/// Wider than the icon, since a tool button leaves no gap before its text.
+constexpr QSize iconBesideText(22, 16);
+
 QLabel* label(const QString& text = {}, Role role = Role::Text, Font font = Font::Body);
 /// Recolours any label, now and in later modes.
 void setRole(QLabel* label, Role role);

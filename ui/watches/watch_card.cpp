@@ -74,6 +74,7 @@ WatchCard::WatchCard(Session& session, Watch watch)
       spec_(line("spec", Role::MutedText)), values_(line("values", Role::Text)),
       note_(line("note", Role::MutedText)) {
     setObjectName("card");
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     setFocusPolicy(Qt::StrongFocus);
     setAccessibleName(toQString(toString(watch_)));
     picture_->setObjectName("preview");
