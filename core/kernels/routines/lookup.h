@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/kernels/routines/routine.h"
-
-#include <unordered_map>
+#include "core/kernels/routines/row_index.h"
 
 namespace kernelscope::routines {
 
@@ -12,14 +10,14 @@ public:
     /// Two vectors of one length. A key with two different values is refused.
     LookupTable(const Tensor& keys, Tensor values);
 
-    int64_t size() const { return std::ssize(positions_); }
+    int64_t size() const { return size_; }
     /// The fallback, a scalar, stands in for the value of a key that is absent.
     Tensor find(const Tensor& keys, const Tensor& fallback) const;
 
 private:
-    DType keyType_;
+    RowIndex keys_;
     Tensor values_;
-    std::unordered_map<std::string, int64_t> positions_;
+    int64_t size_ = 0;
 };
 
 /// (keys, fallback) → as LookupTable::find.

@@ -1,9 +1,9 @@
 #include "core/kernels/routines/search.h"
 
+#include "core/kernels/routines/row_index.h"
+
 #include <cmath>
 #include <numeric>
-#include <unordered_map>
-#include <unordered_set>
 
 namespace kernelscope::routines {
 namespace {
@@ -25,24 +25,10 @@ void selectLargest(std::span<const T> row, std::vector<int32_t>& order, std::spa
         return row[a] == row[b] ? a < b : row[a] > row[b];
     };
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::partial_sort_copy(order, best, comesFirst);
-}
-
-/// NaN equals nothing, so a slice that holds it gets no key.
-std::optional<std::string> sliceKey(const Tensor& x, int axis, int64_t position) {
-    const int64_t inner = x.shape().count(axis + 1, x.shape().rank());
-    std::string key;
-    for (int64_t start = position * inner; start < x.count(); start += x.shape()[axis] * inner) {
-        for (int64_t index = start; index < start + inner; ++index) {
-            if (isFloat(x.dtype()) && std::isnan(x.number(index))) {
-                return std::nullopt;
-            }
-            const std::string element = elementKey(x, index);
-            key += x.dtype() == DType::String ? fmt::format("{} {}", element.size(), element)
-                                              : element;
-        }
-    }
-    return key;
+    const auto cut = order.begin() + std::ssize(best);
+    std::nth_element(order.begin(), cut, order.end(), comesFirst);
+    std::sort(order.begin(), cut, comesFirst);
+    std::copy(order.begin(), cut, best.begin());
 }
 
 Tensor countBins(const Tensor& values, const Tensor& weights, const Shape& shape, bool binary) {
@@ -67,18 +53,6 @@ Tensor countBins(const Tensor& values, const Tensor& weights, const Shape& shape
 }
 
 } // namespace
-
-std::string elementKey(const Tensor& tensor, int64_t index) {
-    return visitStorage(tensor.dtype(), [&]<typename T>() {
-        const T& value = static_cast<const T*>(tensor.data())[index];
-        if constexpr (std::is_same_v<T, std::string>) {
-            return value;
-        } else {
-            const T canonical = value + T{}; // -0 becomes 0.
-            return std::string(reinterpret_cast<const char*>(&canonical), sizeof canonical);
-        }
-    });
-}
 
 Routine topK(const Shape& x, int64_t k) {
     const int64_t length = x[-1];
@@ -136,45 +110,35 @@ Routine nonZero() {
             }};
 }
 
-Routine unique(int axis, DType indexType) {
-    return {"Unique", [=](const Tensors& inputs) {
-                const int64_t length = inputs[0].shape()[axis];
-                Tensor groups = Tensor::uninitialized({DType::Int64, {length}});
-                std::unordered_map<std::string, int64_t> groupByKey;
-                Ints firsts;
+Routine unique(DType indexType) {
+    return {"Unique", [indexType](const Tensors& inputs) {
+                const RowIndex index(inputs[0]);
+                Ints distinct;
+                Ints groups;
                 Ints counts;
-                for (int64_t position = 0; position < length; ++position) {
-                    int64_t group = std::ssize(firsts);
-                    if (auto key = sliceKey(inputs[0], axis, position)) {
-                        group = groupByKey.try_emplace(std::move(*key), group).first->second;
-                    }
-                    if (group == std::ssize(firsts)) {
-                        firsts.push_back(position);
+                for (const int32_t first : index.firsts()) {
+                    const bool isNew = first == std::ssize(groups);
+                    groups.push_back(isNew ? std::ssize(distinct) : groups[first]);
+                    if (isNew) {
+                        distinct.push_back(first);
                         counts.push_back(0);
                     }
-                    groups.writable<int64_t>()[position] = group;
-                    ++counts[group];
+                    ++counts[groups.back()];
                 }
-                return Tensors{intVector(firsts, DType::Int32), groups.converted(indexType),
+                return Tensors{intVector(distinct, DType::Int32), intVector(groups, indexType),
                                intVector(counts, indexType)};
             }};
 }
 
 Routine difference(DType indexType) {
     return {"Difference", [indexType](const Tensors& inputs) {
-                const Tensor& x = inputs[0];
-                const Tensor& y = inputs[1];
-                require(x.shape().rank() == 1 && y.shape().rank() == 1 && x.dtype() == y.dtype(),
-                        "it needs two vectors of one dtype, not {} and {}", toLabel(x.spec()),
-                        toLabel(y.spec()));
-                std::unordered_set<std::optional<std::string>> excluded;
-                for (int64_t index = 0; index < y.count(); ++index) {
-                    excluded.insert(sliceKey(y, 0, index));
-                }
-                excluded.erase(std::nullopt);
+                require(inputs[0].shape().rank() == 1 && inputs[1].shape().rank() == 1,
+                        "it needs two vectors, not shapes {} and {}", inputs[0].shape(),
+                        inputs[1].shape());
+                const std::vector<int32_t> found = RowIndex(inputs[1]).find(inputs[0]);
                 Ints kept;
-                for (int64_t index = 0; index < x.count(); ++index) {
-                    if (!excluded.contains(sliceKey(x, 0, index))) {
+                for (int64_t index = 0; index < std::ssize(found); ++index) {
+                    if (found[index] < 0) {
                         kept.push_back(index);
                     }
                 }

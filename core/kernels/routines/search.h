@@ -4,9 +4,6 @@
 
 namespace kernelscope::routines {
 
-/// Bytes that are the same for equal elements of one dtype, for hashing.
-std::string elementKey(const Tensor& tensor, int64_t index);
-
 /// (x) → the int32 positions of the k largest along the last axis, largest first. NaN counts as
 /// the largest, and of equals the first wins.
 Routine topK(const Shape& x, int64_t k);
@@ -18,9 +15,9 @@ Routine searchSorted(const Shape& sorted, const TensorSpec& result, bool after);
 /// (x) → the int64 coordinates [n, rank] of the elements that are not zero.
 Routine nonZero();
 
-/// (x) → the position of the first of each distinct slice along the axis, which of those each
-/// slice equals, and how often each occurs.
-Routine unique(int axis, DType indexType);
+/// (x) → the position of the first of each distinct row, which of those each row equals, and how
+/// often each occurs.
+Routine unique(DType indexType);
 
 /// (x, y), vectors → the positions in x of the values that y lacks.
 Routine difference(DType indexType);

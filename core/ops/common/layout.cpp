@@ -58,11 +58,6 @@ Value readRanges(KernelSink& sink, const Value& x, const std::vector<Range>& ran
     return strided(sink, x, std::move(view));
 }
 
-Value moveAxis(KernelSink& sink, const Value& x, int64_t from, int64_t to) {
-    const Shape others = Shape(countUpTo(x.rank())).without(from);
-    return transpose(sink, x, others.inserting(to, x.shape().resolveAxis(from)).sizes());
-}
-
 } // namespace
 
 void requireRank(const Value& x, int rank, std::string_view what) {
@@ -124,6 +119,11 @@ Value transpose(KernelSink& sink, const Value& x, const Ints& order) {
 Value rearrange(KernelSink& sink, const Value& x, const Shape& parts, const Ints& order,
                 const Shape& shape) {
     return reshape(sink, transpose(sink, reshape(sink, x, parts), order), shape);
+}
+
+Value moveAxis(KernelSink& sink, const Value& x, int64_t from, int64_t to) {
+    const Shape others = Shape(countUpTo(x.rank())).without(from);
+    return transpose(sink, x, others.inserting(to, x.shape().resolveAxis(from)).sizes());
 }
 
 Value toChannelsLast(KernelSink& sink, const Value& x) {

@@ -23,6 +23,7 @@ Value transpose(KernelSink& sink, const Value& x, const Ints& order);
 /// Splits the axes as in `parts`, reorders those, and merges them into `shape`.
 Value rearrange(KernelSink& sink, const Value& x, const Shape& parts, const Ints& order,
                 const Shape& shape);
+Value moveAxis(KernelSink& sink, const Value& x, int64_t from, int64_t to);
 Value toChannelsLast(KernelSink& sink, const Value& x);
 Value toChannelsFirst(KernelSink& sink, const Value& x);
 

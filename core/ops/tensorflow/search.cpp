@@ -31,8 +31,8 @@ Values lowerUniqueWithCounts(OpContext& op) {
         requireRank(x, 1, "the input");
     }
     const int axis = hasAxis ? x.shape().resolveAxis(op.integer(1)) : 0;
-    Values outputs =
-        op.sink().dispatch(routines::unique(axis, op.attribute("out_idx", DType::Int32)), {x});
+    Values outputs = op.sink().dispatch(routines::unique(op.attribute("out_idx", DType::Int32)),
+                                        {moveAxis(op, x, axis, 0)});
     outputs[0] = op.sink().call(kernel::Gather{axis}, {x, outputs[0]});
     return outputs;
 }
