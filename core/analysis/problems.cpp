@@ -22,9 +22,9 @@ std::vector<GraphId> reachableGraphs(const Model& model) {
     };
     reach(mainGraph);
     reach(model.initializer);
-    for (size_t next = 0; next < graphs.size();
-         ++next) { // NOLINT(modernize-loop-convert): it grows
-        for (const Node& node : model.graphs[graphs[next]].nodes) {
+    size_t next = 0;
+    while (next < graphs.size()) {
+        for (const Node& node : model.graphs[graphs[next++]].nodes) {
             std::ranges::for_each(calleesOf(model, node), reach);
         }
     }

@@ -155,11 +155,18 @@ void readGroup(const proto::WeightGroup& group, Model& model, ShardedWeights& we
         } catch (const Error& error) {
             weight.fault = error.atNode(entry.name());
             weight.decode = throwing(*weight.fault);
-            lostPlace = lostPlace.value_or(*weight.fault);
+            if (!lostPlace && &entry != &*group.weights().rbegin()) {
+                lostPlace = Error(fmt::format("the weights after '{}' cannot be found, since its "
+                                              "entry in weightsManifest is damaged",
+                                              entry.name()))
+                                .inFile(model.path);
+                model.problems.push_back({*lostPlace});
+            }
+            isExact = false;
         }
         weights.insert_or_assign(entry.name(), std::move(weight));
     }
-    shards->expectSize(offset, isExact && !lostPlace);
+    shards->expectSize(offset, isExact);
     for (const Error& fault : shards->faults()) {
         model.problems.push_back({fault});
     }

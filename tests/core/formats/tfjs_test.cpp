@@ -117,8 +117,9 @@ private slots:
         VERIFY_MATCHES(onlyProblem(open(modelWith("'w'", first))), "node 'b': .*no entry");
         const ModelPtr model =
             open(modelWith("'w'", "{'name': 'b', 'dtype': 'int32', 'shape': [-1, -2]}, " + first));
-        VERIFY_MATCHES(onlyProblem(model), "node 'b': .*negative");
-        VERIFY_ERROR(weight(model, "a"), "node 'b'");
+        VERIFY_MATCHES(model->problems.at(1).error.what(), "node 'b': .*negative");
+        VERIFY_MATCHES(model->problems.at(0).error.what(), "the weights after 'b'");
+        VERIFY_ERROR(weight(model, "a"), "the weights after 'b'");
     }
 
     void shardsStayInsideTheFolder() {
