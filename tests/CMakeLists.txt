@@ -28,3 +28,9 @@ add_test_program(engine_tests app core gpu)
 
 add_test_program(window_tests ui)
 target_link_libraries(window_tests PRIVATE kernelscope_ui)
+
+# Built only when it is asked for by name.
+add_executable(window_benchmark EXCLUDE_FROM_ALL
+    benchmarks/window_benchmark.cpp ui/support/test_window.cpp)
+target_link_libraries(window_benchmark PRIVATE kernelscope_ui test_support)
+add_dependencies(window_benchmark kernelscope)

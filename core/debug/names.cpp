@@ -38,7 +38,11 @@ NodeName nameOf(const Model& model, NodeRef node) {
 }
 
 NodeRef findNode(const Model& model, const NodeName& name) {
-    const GraphId graph = name.function.empty() ? mainGraph : model.findFunction(name.function);
+    GraphId graph = name.function.empty() ? mainGraph : model.findFunction(name.function);
+    if (graph == noGraph && model.initializer != noGraph &&
+        model.graphs[model.initializer].name == name.function) {
+        graph = model.initializer;
+    }
     return graph == noGraph ? NodeRef{} : NodeRef{graph, model.graphs[graph].find(name.node)};
 }
 

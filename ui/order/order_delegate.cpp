@@ -24,18 +24,24 @@ void drawText(QPainter& painter, const QRect& area, const QString& text, Role ro
                      painter.fontMetrics().elidedText(text, elide, area.width()));
 }
 
-/// The end of a scoped name says the most, so outer scopes go first. The last scope stays, since
-/// it is the layer: the name after it is often only the op.
-QString withoutOuterScopes(const QString& name, const QFontMetrics& metrics, int width) {
-    QString shown = name.section('/', -2);
-    for (int parts = 3; shown != name; ++parts) {
-        const QString longer = name.section('/', -parts);
-        if (longer == shown || metrics.horizontalAdvance(longer) > width) {
-            break;
+/// The end of a scoped name says the most, so outer scopes go first. If only one part fits, it is
+/// the layer rather than an unnumbered op inside it, which the next column names.
+QString shortened(const QString& name, const QFontMetrics& metrics, int width) {
+    const QStringList parts = name.split('/');
+    constexpr qsizetype mostParts = 8;
+    for (qsizetype count = std::min(parts.size(), mostParts); count >= 2; --count) {
+        QString tail = parts.last(count).join('/');
+        if (metrics.horizontalAdvance(tail) <= width) {
+            return tail;
         }
-        shown = longer;
     }
-    return shown;
+    if (parts.size() < 2 || parts.back().isEmpty()) {
+        return name;
+    }
+    if (parts.back().back().isDigit()) {
+        return parts.back();
+    }
+    return parts.size() > 2 ? parts[parts.size() - 2] : name;
 }
 
 QRect iconRect(const QRect& area, int size) {
@@ -112,9 +118,9 @@ void OrderDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
                  Qt::AlignRight);
         areas.title.adjust(0, 0, -painter->fontMetrics().horizontalAdvance(text) - 4, 0);
     }
-    const QString title = withoutOuterScopes(row.title, option.fontMetrics, areas.title.width());
+    const QString title = shortened(row.title, option.fontMetrics, areas.title.width());
     drawText(*painter, areas.title, title, done && !row.isPart() ? Role::Text : quiet,
-             title.contains('/') ? Qt::ElideRight : Qt::ElideMiddle);
+             title.contains('/') ? Qt::ElideLeft : Qt::ElideMiddle);
     const bool fits = option.fontMetrics.horizontalAdvance(row.detail) <= areas.detail.width();
     drawText(*painter, areas.detail, fits ? row.detail : row.detail.section(" + ", 0, 0), quiet,
              Qt::ElideRight);

@@ -1,8 +1,8 @@
 #include "ui/session/run_controller.h"
 
-#include "core/analysis/non_finite.h"
 #include "ui/session/document.h"
 #include "ui/session/engine_link.h"
+#include "ui/session/leg.h"
 #include "ui/session/settings.h"
 
 namespace kernelscope {
@@ -11,9 +11,9 @@ namespace {
 using Reason = Halt::Reason;
 using Place = Bookmark::Place;
 
-/// How long the engine runs before it reports. The first slice of a repeated run is longer, so
+/// How long the engine runs before it reports. The first leg of a repeated run is longer, so
 /// that a quick one takes the place of the last without a flicker.
-constexpr double sliceMilliseconds = 60;
+constexpr double legMilliseconds = 60;
 constexpr double repeatMilliseconds = 250;
 /// A held key must not store up steps that go on after it is let go.
 constexpr size_t maxWaitingCommands = 8;
@@ -27,22 +27,6 @@ Goal goalAt(NodeRef node) {
 }
 
 } // namespace
-
-/// What the engine thread sends back.
-struct RunController::Report {
-    struct Start {
-        std::shared_ptr<RunHistory> history;
-        std::vector<Feed> feeds;
-        bool hitOrderCache = false;
-    };
-
-    std::optional<Start> start;
-    Trace steps;
-    bool finished = true;
-    Halt halt;
-    bool searched = false;
-    std::optional<Element> finding;
-};
 
 RunController::RunController(Requests& requests, EngineLink& engine, Document& document,
                              Settings& settings)
@@ -62,7 +46,6 @@ RunController::~RunController() {
 }
 
 void RunController::reset() {
-    *pauseWanted_ = true;
     playTimer_.stop();
     waiting_.clear();
     runId_ = ++requestedRunId_;
@@ -70,8 +53,7 @@ void RunController::reset() {
     feeds_.clear();
     position_ = {};
     halt_ = {};
-    pauseWanted_ = std::make_shared<std::atomic<bool>>(false);
-    journey_ = {.returnsTo = settings_.project().position};
+    begin({.returnsTo = settings_.project().position});
     engine_.post(this, "travel", [](Engine& engine) {
         engine.endRun();
         return nullptr;
@@ -183,21 +165,10 @@ void RunController::seek(int place) {
 
 void RunController::findNonFinite() {
     interruptWith([this] {
-        journey_ = {never};
-        pauseWanted_ = std::make_shared<std::atomic<bool>>(false);
-        const auto search = [id = runId_, paused = pauseWanted_](Engine& engine, Report& report) {
-            Run& run = engine.existingRun(id);
-            if (const auto found = findFirstNonFinite(run, [&] { return paused->load(); })) {
-                report.halt = {Reason::Arrived, found->step, found->cause};
-                report.finding = found->element;
-            } else if (*paused) {
-                report.halt.step = static_cast<int>(run.trace().size()) - 1;
-            } else {
-                report.halt = travel(run, -1, never, {}, INFINITY);
-            }
-            report.searched = report.finding || report.halt.reason == Reason::Finished;
-        };
-        send(static_cast<int>(history_.trace().size()), search);
+        begin({never});
+        send([leg = nextLeg(), paused = pauseWanted_](Engine& engine) {
+            return leg.searchForNonFinite(engine, *paused);
+        });
         setRunning(true);
     });
 }
@@ -268,78 +239,58 @@ RunSetup RunController::makeSetup() const {
             .seed = static_cast<uint64_t>(project.seed)};
 }
 
-BreakpointSet RunController::breakpointsOfJourney() const {
-    return journey_->stopsAtBreakpoints
-               ? BreakpointSet(*document_.model(), settings_.project().breakpoints)
-               : BreakpointSet();
-}
-
-void RunController::startRun(Journey journey) {
+void RunController::begin(Journey journey) {
+    // A search that is still under way keeps the old flag, and stops.
     *pauseWanted_ = true;
     pauseWanted_ = std::make_shared<std::atomic<bool>>(false);
     journey_ = std::move(journey);
+}
+
+Leg RunController::nextLeg() const {
+    Leg leg{runId_, static_cast<int>(history_.trace().size()), journey_->goal, {}, legMilliseconds};
+    if (journey_->stopsAtBreakpoints) {
+        leg.breakpoints = {*document_.model(), settings_.project().breakpoints};
+    }
+    return leg;
+}
+
+void RunController::startRun(Journey journey) {
+    begin(std::move(journey));
+    Leg leg = nextLeg();
+    leg.runId = ++requestedRunId_;
+    leg.knownSteps = 0;
+    leg.milliseconds = journey_->returnsTo ? repeatMilliseconds : legMilliseconds;
     const BackendKind backend = settings_.project().onCpu ? BackendKind::Cpu : BackendKind::Gl;
-    const double milliseconds = journey_->returnsTo ? repeatMilliseconds : sliceMilliseconds;
-    send(0, [id = ++requestedRunId_, setup = makeSetup(), backend, goal = journey_->goal,
-             breakpoints = breakpointsOfJourney(), milliseconds](Engine& engine, Report& report) {
-        report.start = {.feeds = setup.feeds};
-        Run& run = engine.start(id, setup, backend);
-        report.start->history = std::make_shared<RunHistory>(setup.model, run.plan());
-        report.start->hitOrderCache = run.hitOrderCache();
-        if (goal) {
-            report.halt = travel(run, -1, goal, breakpoints, milliseconds);
-        }
+    send([leg, backend, setup = makeSetup()](Engine& engine) {
+        return leg.start(engine, setup, backend);
     });
 }
 
 void RunController::setOut(Journey journey) {
-    pauseWanted_ = std::make_shared<std::atomic<bool>>(false);
-    journey_ = std::move(journey);
-    requestSlice(position_.step, static_cast<int>(history_.trace().size()));
+    begin(std::move(journey));
+    goOn();
 }
 
-void RunController::requestSlice(int from, int knownSteps) {
-    send(knownSteps, [id = runId_, from, goal = journey_->goal,
-                      breakpoints = breakpointsOfJourney()](Engine& engine, Report& report) {
-        report.halt = travel(engine.existingRun(id), from, goal, breakpoints, sliceMilliseconds);
+void RunController::goOn() {
+    send([leg = nextLeg(), from = position_.step](Engine& engine) {
+        return leg.goOn(engine, from);
     });
 }
 
-void RunController::send(int knownSteps, std::function<void(Engine&, Report&)> work) {
-    auto job = [this, id = requestedRunId_, knownSteps, work = std::move(work)](Engine& engine) {
-        Report report;
-        std::optional<Error> error;
-        try {
-            work(engine, report);
-        } catch (...) {
-            error = currentError();
-        }
-        const Run* run = engine.run(id);
-        if (run != nullptr) {
-            report.steps.assign(run->trace().begin() + knownSteps, run->trace().end());
-            report.finished = run->finished();
-        }
-        if (error) {
-            const int steps = knownSteps + static_cast<int>(report.steps.size());
-            report.halt = {Reason::Failed, steps - 1, {}, error};
-        }
-        if (report.halt.error && report.halt.error->kind() == Error::Kind::Machine) {
-            report.finished = true;
-            engine.distrustBackend();
-        }
-        return [this, report = std::move(report)]() mutable { receive(std::move(report)); };
-    };
-    engine_.post(this, "travel", std::move(job));
+void RunController::send(std::function<LegReport(Engine&)> work) {
+    engine_.post(this, "travel", [this, work = std::move(work)](Engine& engine) {
+        return [this, report = work(engine)] { receive(report); };
+    });
 }
 
-void RunController::receive(Report report) {
-    if (report.start) {
+void RunController::receive(const LegReport& report) {
+    if (const auto& start = report.start) {
         runId_ = requestedRunId_;
-        RunHistory next = report.start->history ? std::move(*report.start->history)
-                                                : RunHistory(document_.model(), document_.order());
+        RunHistory next = start->history ? std::move(*start->history)
+                                         : RunHistory(document_.model(), document_.order());
         requests_.discard(std::exchange(history_, std::move(next)));
-        feeds_ = std::move(report.start->feeds);
-        hitOrderCache_ = report.start->hitOrderCache;
+        feeds_ = start->feeds;
+        hitOrderCache_ = start->hitOrderCache;
     }
     const int first = static_cast<int>(history_.trace().size());
     history_.append(report.steps, report.finished);
@@ -349,8 +300,8 @@ void RunController::receive(Report report) {
     const std::optional<Bookmark> returnsTo = journey_->returnsTo;
     const bool goesOn = halt_.reason == Reason::Underway && !*pauseWanted_;
     if (goesOn) {
-        // The engine takes the next slice while the panels draw this one.
-        requestSlice(halt_.step, static_cast<int>(history_.trace().size()));
+        // The engine takes the next leg while the panels draw this one.
+        goOn();
     } else {
         journey_.reset();
     }
@@ -368,7 +319,7 @@ void RunController::receive(Report report) {
     } else if (!report.steps.empty()) {
         emit stepsAdded(first);
     }
-    emit moved(!goesOn && (!returnsTo || halt_.reason == Reason::Failed));
+    emit moved(!goesOn && (!returnsTo || report.halt.error));
     setRunning(goesOn || isPlaying());
     if (report.halt.error) {
         emit failed(*report.halt.error);

@@ -16,6 +16,8 @@ class Engine;
 class EngineLink;
 class Requests;
 class Settings;
+struct Leg;
+struct LegReport;
 
 /// Starts runs and moves the position. A command given while the engine is at work waits its turn.
 class RunController : public QObject {
@@ -75,27 +77,27 @@ signals:
     void searched(const std::optional<kernelscope::Element>& finding);
 
 private:
-    /// A way forward, taken in slices so that the engine can answer the panels in between.
+    /// A way forward, taken in legs so that the engine can answer the panels in between.
     struct Journey {
         Goal goal;
         bool stopsAtBreakpoints = true;
         /// Set if it leads back to where an earlier run was.
         std::optional<Bookmark> returnsTo;
     };
-    struct Report;
 
     void whenFree(std::function<void()> command);
     void interruptWith(std::function<void()> command);
     void doWaitingCommands();
     void startRun(Journey journey);
     void setOut(Journey journey);
-    void requestSlice(int from, int knownSteps);
-    void send(int knownSteps, std::function<void(Engine&, Report&)> work);
-    void receive(Report report);
+    void begin(Journey journey);
+    Leg nextLeg() const;
+    void goOn();
+    void send(std::function<LegReport(Engine&)> work);
+    void receive(const LegReport& report);
     void arrive(Position position);
     void setRunning(bool running);
     RunSetup makeSetup() const;
-    BreakpointSet breakpointsOfJourney() const;
 
     Requests& requests_;
     EngineLink& engine_;

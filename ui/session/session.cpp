@@ -213,16 +213,25 @@ void Session::checkShader(QObject* receiver, const std::string& name, const std:
     });
 }
 
-void Session::applyShader(const std::string& name, const std::string& body) {
-    Project edited = settings().project();
-    edited.shaders[name] = body;
+void Session::saveForRecovery(const Project& project) {
     try {
-        recovery().save(edited);
+        if (project.shaders.empty()) {
+            recovery().remove();
+        } else {
+            recovery().save(project);
+        }
     } catch (const Error& error) {
         emit errorRaised(error);
     }
+}
+
+void Session::applyShader(const std::string& name, const std::string& body) {
+    Project edited = settings().project();
+    edited.shaders[name] = body;
+    saveForRecovery(edited);
     checkShader(this, name, body, [this, name, body](const std::optional<ShaderError>& error) {
         if (error) {
+            saveForRecovery(settings().project());
             emit shaderRejected(toQString(name), toQString(error->cause()), error->line());
         } else {
             settings().setShader(name, body);

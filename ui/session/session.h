@@ -15,6 +15,7 @@ class Recovery;
 class Requests;
 class RunController;
 class Settings;
+struct Project;
 
 /// What the program gives the window, which cannot see gpu/.
 struct Backends {
@@ -234,6 +235,7 @@ private:
     void followPosition(bool arrived);
     void showFinding(const std::optional<Element>& finding);
     void applyEngineOptions();
+    void saveForRecovery(const Project& project);
 
     struct Parts;
     std::unique_ptr<Parts> parts_;

@@ -92,6 +92,12 @@ void Commands::makeBackendActions() {
                        [this] { session_.settings().setOnCpu(false); });
     useCpu = makeAction(window_, "On the &CPU", "Run each kernel on the CPU", {},
                         [this] { session_.settings().setOnCpu(true); });
+    revertShaders =
+        makeAction(window_, "&Revert all shader edits", "Use the built-in shaders", {}, [this] {
+            while (!session_.shaderEdits().empty()) {
+                session_.revertShader(std::string(session_.shaderEdits().begin()->first));
+            }
+        });
     auto* group = new QActionGroup(this);
     for (QAction* action : {useGl, useCpu}) {
         group->addAction(action)->setCheckable(true);
@@ -129,6 +135,7 @@ void Commands::update() {
     toggleBreakpoint->setChecked(session_.hasBreakpoint(selection.owner()));
     toggleWatch->setChecked(session_.isWatched(selection));
 
+    revertShaders->setEnabled(!session_.shaderEdits().empty());
     useGl->setEnabled(!session_.engine().state().glError);
     const bool onGl = useGl->isEnabled() && !session_.settings().project().onCpu;
     (onGl ? useGl : useCpu)->setChecked(true);

@@ -25,6 +25,7 @@ public:
     QAction* findNonFinite;
     QAction* toggleBreakpoint;
     QAction* toggleWatch;
+    QAction* revertShaders;
     QAction* useGl;
     QAction* useCpu;
 

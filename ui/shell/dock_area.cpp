@@ -182,7 +182,7 @@ void DockArea::arrange() {
         reveal("Node");
     }
 
-    const int leftWidth = debugging ? std::clamp(width() * 22 / 100, 300, 400) : 0;
+    const int leftWidth = debugging ? std::clamp(width() * 22 / 100, 300, 400) : 1;
     const int rightWidth = width() * (debugging ? 47 : 36) / 100;
     const int bottomHeight = std::clamp(height() * 22 / 100, 165, 240);
     resizeDocks({left, middle, right}, {leftWidth, width() - leftWidth - rightWidth, rightWidth},

@@ -156,6 +156,8 @@ void MainWindow::addRunMenu() {
         Qt::SHIFT | Qt::Key_F9, [this] { editBreakpoint(session_, std::nullopt, this); })));
     menu->addSeparator();
     menu->addAction(commands.toggleWatch);
+    menu->addSeparator();
+    menu->addAction(commands.revertShaders);
 
     findChild<TensorPanel*>()->fillMenu(*addMenu(menuBar(), "&Tensor"));
 }

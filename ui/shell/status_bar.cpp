@@ -103,8 +103,10 @@ StatusBar::StatusBar(Session& session, const Commands& commands)
     auto* row = new QHBoxLayout(content);
     row->setContentsMargins(theme::margin - 2, 0, theme::margin - 2, 0);
     row->setSpacing(2 * theme::spacing);
-    row->addWidget(status_, 5);
-    row->addWidget(progress_);
+    auto* activity = new QHBoxLayout;
+    activity->addWidget(status_, 1);
+    activity->addWidget(progress_);
+    row->addLayout(activity, 5);
     row->addWidget(transport_, 4);
     row->addWidget(order_);
     row->addWidget(buffers_);

@@ -45,6 +45,7 @@ BreakpointsPanel::BreakpointsPanel(Session& session)
                   Qt::WidgetShortcut);
     connect(list_, &QTreeWidget::currentItemChanged, this, &BreakpointsPanel::enableButtons);
     connect(list_, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem* item) {
+        list_->setCurrentItem(item);
         std::vector<Breakpoint> breakpoints = session_.settings().project().breakpoints;
         breakpoints[list_->indexOfTopLevelItem(item)].enabled = item->checkState(0) == Qt::Checked;
         session_.settings().setBreakpoints(std::move(breakpoints));

@@ -1,0 +1,210 @@
+// Drives the real window with key presses, and prints how quickly it answers.
+//
+//     window_benchmark MODEL [steps] [run] [stalls] [memory] [lists]
+//
+// With no measure named, it takes the first four. `lists` is for a very large graph or loop.
+
+#include "core/support/stopwatch.h"
+#include "tests/support/debug_models.h"
+#include "tests/ui/support/test_window.h"
+#include "ui/session/run_controller.h"
+
+#include <QApplication>
+#include <QJsonDocument>
+#include <QProcess>
+#include <QTest>
+
+#include <unistd.h>
+
+#include <fstream>
+
+namespace kernelscope::testing {
+namespace {
+
+double percentile(std::vector<double> values, double fraction) {
+    std::ranges::sort(values);
+    return values[static_cast<size_t>(fraction * static_cast<double>(values.size() - 1))];
+}
+
+/// Until every answer has come and been drawn, and the display has the frame.
+void waitForScreen(TestWindow& test) {
+    do {
+        while (!test.session.isIdle()) {
+            QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        }
+        QApplication::sendPostedEvents();
+        QApplication::sendPostedEvents(nullptr, QEvent::UpdateRequest);
+    } while (!test.session.isIdle());
+    QApplication::sync();
+}
+
+double timeKey(TestWindow& test, Qt::Key key) {
+    QApplication::setActiveWindow(&test.window);
+    const Stopwatch stopwatch;
+    QTest::keyClick(&test.window, key);
+    waitForScreen(test);
+    return stopwatch.milliseconds();
+}
+
+/// The longest time for which the event loop did not come round.
+class StallMeter {
+public:
+    StallMeter() {
+        timer_.setTimerType(Qt::PreciseTimer);
+        QObject::connect(&timer_, &QTimer::timeout, [this] {
+            longest_ = std::max(longest_, std::exchange(sinceTick_, {}).milliseconds());
+        });
+        timer_.start(2);
+    }
+
+    void report(std::string_view what) {
+        fmt::print("longest stall, {}: {:.0f} ms of {:.0f} ms (target 100)\n", what,
+                   std::exchange(longest_, 0), std::exchange(total_, {}).milliseconds());
+    }
+
+private:
+    QTimer timer_;
+    Stopwatch sinceTick_;
+    Stopwatch total_;
+    double longest_ = 0;
+};
+
+void measureSteps(TestWindow& test) {
+    test.press(Qt::Key_F5, Qt::ShiftModifier);
+    const int steps = std::min(200, test.session.controller().history().numberedNodes());
+    for (const Qt::Key key : {Qt::Key_F10, Qt::Key_F7}) {
+        std::vector<double> times;
+        for (int step = 0; step < steps; ++step) {
+            times.push_back(timeKey(test, key));
+            test.settle();
+        }
+        fmt::print("step {}: median {:.1f} ms, 95th percentile {:.1f} ms (target 50)\n",
+                   key == Qt::Key_F10 ? "forward" : "back", percentile(times, 0.5),
+                   percentile(times, 0.95));
+    }
+}
+
+/// Of every node, and not only of those in view.
+void makeAllThumbnails(TestWindow& test) {
+    for (const int index : test.session.controller().history().listed()) {
+        for (const TensorRecord& output : test.session.trace()[index]->outputs) {
+            test.session.thumbnail(output);
+        }
+    }
+    waitForScreen(test);
+}
+
+void measureRun(TestWindow& test, const QString& model) {
+    constexpr int repeats = 11;
+    std::vector<double> times;
+    for (int repeat = 0; repeat < repeats; ++repeat) {
+        test.press(Qt::Key_F5, Qt::ShiftModifier);
+        const Stopwatch stopwatch;
+        timeKey(test, Qt::Key_F5);
+        makeAllThumbnails(test);
+        times.push_back(stopwatch.milliseconds());
+    }
+    QProcess command;
+    command.start(KERNELSCOPE_PROGRAM,
+                  {"run", model, "--fetch-all", "--json", "--repeat", QString::number(repeats)});
+    command.waitForFinished(-1);
+    const double plain = QJsonDocument::fromJson(command.readAll())["median_run_ms"].toDouble();
+    require(plain > 0, "`kernelscope run` failed: {}",
+            command.readAllStandardError().toStdString());
+    const double recorded = percentile(times, 0.5);
+    fmt::print("recorded run with thumbnails: {:.0f} ms, {:.2f} times the {:.0f} ms of "
+               "run --fetch-all (target 2)\n",
+               recorded, recorded / plain, plain);
+}
+
+void walkAbout(TestWindow& test, StallMeter& meter) {
+    test.press(Qt::Key_F5);
+    meter.report("running");
+    test.press(Qt::Key_F7, {}, 3);
+    test.press(Qt::Key_F10, {}, 2);
+    meter.report("stepping");
+    for (const char* panel : {"Node", "Kernel", "Timeline", "Memory", "Inputs", "Tensor"}) {
+        test.panel(panel);
+        meter.report(fmt::format("showing {}", panel));
+    }
+    test.press(Qt::Key_F5, Qt::ShiftModifier);
+    meter.report("restarting");
+}
+
+void measureStalls() {
+    TestWindow test;
+    StallMeter meter;
+    test.openText(textInput("x", {1, 4096, 4096, 3}) + textNode("flip", "FlipLeftRight", {"x"}) +
+                  textNode("sum", "AddN", {"x", "flip"}) + textNode("y", "Identity", {"sum"}));
+    meter.report("opening a 4096×4096×3 model");
+    walkAbout(test, meter);
+}
+
+void measureLists(const QString& model) {
+    TestWindow test;
+    StallMeter meter;
+    test.open(model);
+    meter.report("opening");
+    walkAbout(test, meter);
+}
+
+double residentMegabytes() {
+    double pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> pages;
+    return pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / (1 << 20);
+}
+
+void measureMemory(TestWindow& test) {
+    fmt::print("resident memory:");
+    for (int run = 1; run <= 200; ++run) {
+        timeKey(test, Qt::Key_F5);
+        if (run == 10 || run % 50 == 0) {
+            fmt::print(" {:.0f} MB after {} runs;", residentMegabytes(), run);
+        }
+    }
+    fmt::print(" (target: flat)\n");
+}
+
+void measure(const QString& model, const QString& what) {
+    if (what == "stalls") {
+        measureStalls();
+        return;
+    }
+    if (what == "lists") {
+        measureLists(model);
+        return;
+    }
+    TestWindow test;
+    test.window.resize(1600, 1000);
+    test.open(model);
+    require(test.session.model() != nullptr, "{}", test.banner().toStdString());
+    // The first run compiles the programs.
+    test.press(Qt::Key_F5);
+    if (what == "steps") {
+        measureSteps(test);
+    } else if (what == "run") {
+        measureRun(test, model);
+    } else {
+        require(what == "memory", "there is no measure '{}'", what.toStdString());
+        measureMemory(test);
+    }
+}
+
+} // namespace
+} // namespace kernelscope::testing
+
+int main(int argc, char** argv) {
+    const QApplication application(argc, argv);
+    const QStringList arguments = QApplication::arguments();
+    try {
+        kernelscope::require(arguments.size() > 1, "usage: window_benchmark MODEL [MEASURE...]");
+        const QStringList all{"steps", "run", "stalls", "memory"};
+        for (const QString& what : arguments.size() > 2 ? arguments.mid(2) : all) {
+            kernelscope::testing::measure(arguments[1], what);
+        }
+    } catch (const std::exception& error) {
+        qCritical("%s", error.what());
+        return 1;
+    }
+    return 0;
+}
