@@ -58,6 +58,24 @@ Value readRanges(KernelSink& sink, const Value& x, const std::vector<Range>& ran
     return strided(sink, x, std::move(view));
 }
 
+/// Repeats only the axes `first` to `last` - 1.
+Value tileAxes(KernelSink& sink, const Value& x, const Ints& multiples, int first, int last) {
+    const Ints dense = x.shape().strides();
+    Shape shape = x.shape();
+    Ints sizes;
+    Ints strides;
+    for (int axis = 0; axis < x.rank(); ++axis) {
+        if (axis >= first && axis < last && multiples[axis] != 1) {
+            sizes.push_back(multiples[axis]);
+            strides.push_back(0);
+            shape[axis] *= multiples[axis];
+        }
+        sizes.push_back(x.shape()[axis]);
+        strides.push_back(dense[axis]);
+    }
+    return reshape(sink, strided(sink, x, {Shape(sizes), strides, 0, "Tile"}), shape);
+}
+
 } // namespace
 
 void requireRank(const Value& x, int rank, std::string_view what) {
@@ -231,20 +249,21 @@ Value broadcastTo(KernelSink& sink, const Value& x, const Shape& shape) {
 Value tile(KernelSink& sink, const Value& x, const Ints& multiples) {
     require(std::ssize(multiples) == x.rank(), "{} multiples do not fit shape {}", multiples.size(),
             x.shape());
-    const Ints dense = x.shape().strides();
     Shape shape = x.shape();
-    Ints sizes;
-    Ints strides;
     for (int axis = 0; axis < x.rank(); ++axis) {
-        if (checkedSize(multiples[axis], "a multiple") != 1) {
-            sizes.push_back(multiples[axis]);
-            strides.push_back(0);
-        }
-        sizes.push_back(shape[axis]);
-        strides.push_back(dense[axis]);
-        shape[axis] = Shape{multiples[axis], shape[axis]}.count();
+        shape[axis] = Shape{checkedSize(multiples[axis], "a multiple"), shape[axis]}.count();
     }
-    return reshape(sink, strided(sink, x, {Shape(sizes), strides, 0, "Tile"}), shape);
+    TensorSpec{x.dtype(), shape}.checkLimits();
+    if (shape.count() == 0) {
+        return zeros(sink, {x.dtype(), shape});
+    }
+    // Each repeated axis makes two of a view, and shaders take eight.
+    const int axesPerCall = x.rank() <= 4 ? 4 : 3;
+    Value result = x;
+    for (int last = x.rank(); last > 0; last -= axesPerCall) {
+        result = tileAxes(sink, result, multiples, std::max(last - axesPerCall, 0), last);
+    }
+    return result;
 }
 
 Value fill(KernelSink& sink, const Value& element, const Shape& shape) {

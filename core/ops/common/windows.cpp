@@ -23,6 +23,22 @@ Value convolveVolume(KernelSink& sink, Values operands, const Windows& windows,
     return reshape(sink, result, outer + result.shape().slice(1, 4));
 }
 
+/// The Conv kernel takes floats only, so each window becomes a row of a matrix product.
+Value convolveIntegers(KernelSink& sink, Values operands, const Windows& windows,
+                       kernel::Clamp clamp) {
+    const Shape filter = operands[1].shape();
+    require(filter[-2] == operands[0].shape()[-1],
+            "an integer filter of shape {} must have all the channels of shape {}", filter,
+            operands[0].shape());
+    const Value seen = patches(sink, operands[0], windows, 0);
+    const Shape positions = seen.shape().slice(0, filter.rank() - 1);
+    const int64_t taps = filter.without(-1).count();
+    operands[0] = reshape(sink, seen, {positions.count(), taps});
+    operands[1] = reshape(sink, operands[1], {taps, filter[-1]});
+    return reshape(sink, sink.call(kernel::MatMul{.clamp = clamp}, operands),
+                   positions + Shape{filter[-1]});
+}
+
 } // namespace
 
 kernel::WindowAxis withSamePadding(kernel::WindowAxis window, int64_t size) {
@@ -62,25 +78,19 @@ Value convolve(KernelSink& sink, Values operands, const Windows& windows, kernel
     const int rank = static_cast<int>(windows.size()) + 2;
     requireRank(operands[0], rank, "the input");
     requireRank(operands[1], rank, "the filter");
-    const DType dtype = operands[0].dtype();
-    if (isInteger(dtype)) {
-        // The kernel takes floats, and a double holds every 32-bit sum exactly.
-        for (Value& operand : operands) {
-            operand = cast(sink, operand, DType::Float64);
-        }
+    if (isInteger(operands[0].dtype())) {
+        return convolveIntegers(sink, std::move(operands), windows, clamp);
     }
-    Value result;
-    if (windows.size() == 1) {
-        operands[0] = expandDims(sink, operands[0], 1);
-        operands[1] = expandDims(sink, operands[1], 0);
-        result = sink.call(kernel::Conv{{{}, windows[0]}, clamp}, operands);
-        result = reshape(sink, result, result.shape().without(1));
-    } else if (windows.size() == 2) {
-        result = sink.call(kernel::Conv{{windows[0], windows[1]}, clamp}, operands);
-    } else {
-        result = convolveVolume(sink, std::move(operands), windows, clamp);
+    if (windows.size() == 3) {
+        return convolveVolume(sink, std::move(operands), windows, clamp);
     }
-    return cast(sink, result, dtype);
+    if (windows.size() == 2) {
+        return sink.call(kernel::Conv{{windows[0], windows[1]}, clamp}, operands);
+    }
+    operands[0] = expandDims(sink, operands[0], 1);
+    operands[1] = expandDims(sink, operands[1], 0);
+    const Value row = sink.call(kernel::Conv{{{}, windows[0]}, clamp}, operands);
+    return reshape(sink, row, row.shape().without(1));
 }
 
 Value pool(KernelSink& sink, ReduceOp op, const Value& x, const Windows& windows) {
