@@ -12,7 +12,9 @@ constexpr int64_t idleBudget = int64_t{256} << 20;
 /// Eight sizes in each power of two, so at most an eighth is wasted; and always whole texels.
 int64_t sizeClass(int64_t bytes) {
     const int64_t step = std::max<int64_t>(std::bit_floor(static_cast<uint64_t>(bytes)) / 8, 64);
-    return std::max((bytes + step - 1) / step * step, step);
+    // llvmpipe compiles a program again for a buffer whose size is a power of two, or has a
+    // second byte of zero. No size is either.
+    return ((bytes + step - 1) / step * step | 256) + 16;
 }
 
 } // namespace

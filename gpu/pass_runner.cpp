@@ -94,11 +94,12 @@ Value PassRunner::run(const Pass& pass) {
         program.set({"passNumber", device_.expectFaults(call_.node)});
     }
     const bool isNew = entry.hits == 0;
-    if (isNew) {
-        // Drivers finish compiling at the first dispatch. An idle one keeps that time apart.
+    if (isNew && call_.onPass) {
+        // Drivers finish compiling at the first dispatch. A tiny one keeps that time apart.
         const Stopwatch clock;
-        program.set({"invocations", 0});
+        program.set({"invocations", 1});
         device_.dispatch(1);
+        device_.finish();
         entry.compileMilliseconds += clock.milliseconds();
     }
 

@@ -16,7 +16,8 @@ std::optional<kernel::Pad> paddingOf(const Shape& shape, const Alignment& alignm
     kernel::Pad pad{Ints(shape.rank()), Ints(shape.rank())};
     for (const int64_t axis : alignment.paddedAxes) {
         pad.after[shape.resolveAxis(axis)] =
-            divideUp(shape[axis], alignment.lanes) * alignment.lanes - shape[axis];
+            std::max<int64_t>(divideUp(shape[axis], alignment.lanes), 1) * alignment.lanes -
+            shape[axis];
     }
     return pad.after == pad.before ? std::nullopt : std::optional(pad);
 }

@@ -6,7 +6,7 @@
 /// before them and trimmed after. That keeps one program for every channel count.
 namespace kernelscope::gpu {
 
-/// Swaps the last two axes if asked to, then pads some axes to a multiple of `lanes`.
+/// Swaps the last two axes if asked to, then pads some axes to a positive multiple of `lanes`.
 struct Alignment {
     int lanes;
     Ints paddedAxes{-1};

@@ -8,7 +8,7 @@ namespace kernelscope::gpu {
 namespace {
 
 constexpr int64_t convPixels = 8;
-constexpr int64_t depthwisePixels = 4;
+constexpr int64_t depthwisePixels = 8;
 constexpr int64_t matMulRows = 8;
 
 /// Cuts 0..count into ranges of at most `length`; there is always one.
@@ -41,9 +41,12 @@ Value accumulate(PassRunner& runner, const Pass& whole, const Value& bias, int64
         pass.inputs.push_back(sums.isDead() ? pass.inputs[1] : sums);
         pass.uniforms.insert(pass.uniforms.end(), parts[part].begin(), parts[part].end());
         pass.uniforms.insert(pass.uniforms.end(),
-                             {{"hasStart", !sums.isDead()},
-                              {"startStride", part == 0 ? 0 : channels},
+                             {{"hasBias", !sums.isDead()},
+                              {"startStride", channels},
                               {"clampRange", std::vector{limits.low, limits.high}}});
+        if (part > 0) {
+            pass.defines.emplace_back("CONTINUES");
+        }
         sums = runner.run(pass);
     }
     return sums;
@@ -146,6 +149,9 @@ Value expand(const kernel::DepthwiseConv& conv, PassRunner& runner) {
     const Shape& outputShape = runner.output().shape;
     const Shape& filterShape = runner.input(1).shape();
     const int64_t taps = filterShape.count(0, 2);
+    if (taps > longestLoop / 2) {
+        throw HandOff("the filter is too long for a shader's loop");
+    }
     const Value filter =
         aligned(runner, viewAs(runner.input(1), {taps, outputShape[3]}), {lanes}, "filter");
     const Value bias = alignedBias(runner, 1, lanes);
@@ -159,22 +165,21 @@ Value expand(const kernel::DepthwiseConv& conv, PassRunner& runner) {
                      {lanes}, "input");
 
     const int64_t channels = filter.shape()[1];
-    const int64_t pixels = outputShape.count(0, 3);
-    Pass pass{.shader = "DepthwiseConv",
-              .inputs = {images, filter},
-              .output = {images.dtype(), outputShape.with(3, channels)},
-              .lanes = lanes,
-              .defines = {fmt::format("PIXELS {}", depthwisePixels)},
-              .uniforms = windowUniforms(conv.window, images.shape(), outputShape),
-              .invocations = divideUp(pixels, depthwisePixels) * channels / lanes};
-    pass.uniforms.insert(pass.uniforms.end(), {{"pixels", pixels}, {"channels", channels}});
-
-    std::vector<std::vector<Uniform>> parts;
-    for (const Ints& range : ranges(taps, longestLoop)) {
-        parts.push_back({{"tapRange", range}});
-    }
-    return trimmed(runner, accumulate(runner, pass, bias, channels, conv.clamp, parts),
-                   outputShape[3]);
+    const kernel::WindowAxis& columns = conv.window.columns;
+    const int64_t tapStep =
+        columns.stride % columns.dilation == 0 ? columns.stride / columns.dilation : columns.size;
+    const Pass pass{.shader = "DepthwiseConv",
+                    .inputs = {images, filter},
+                    .output = {images.dtype(), outputShape.with(3, channels)},
+                    .lanes = lanes,
+                    .defines = {fmt::format("PIXELS {}", depthwisePixels)},
+                    .uniforms = windowUniforms(conv.window, images.shape(), outputShape),
+                    .invocations = outputShape.count(0, 2) *
+                                   divideUp(outputShape[2], depthwisePixels) * channels / lanes};
+    const Value sums =
+        accumulate(runner, pass, bias, channels, conv.clamp,
+                   {{{"channels", channels}, {"tapStep", std::min(tapStep, columns.size)}}});
+    return trimmed(runner, sums, outputShape[3]);
 }
 
 } // namespace kernelscope::gpu

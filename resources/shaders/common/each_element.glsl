@@ -1,6 +1,4 @@
 void main() {
-    if (invocation() < invocations) {
-        int index = invocation() * LANES;
-        write(index, compute(index));
-    }
+    int index = invocation() * LANES;
+    write(index, compute(index));
 }

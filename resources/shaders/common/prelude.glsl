@@ -42,9 +42,10 @@ layout(std430, binding = 0) writeonly restrict buffer Output { Result results[];
 
 uniform int invocations;
 
+// The spare invocations of the last work group repeat the last one, which is cheaper than a branch.
 int invocation() {
-    return int(gl_GlobalInvocationID.y * gl_NumWorkGroups.x * WORK_GROUP_SIZE +
-               gl_GlobalInvocationID.x);
+    uint id = gl_GlobalInvocationID.y * gl_NumWorkGroups.x * WORK_GROUP_SIZE + gl_GlobalInvocationID.x;
+    return min(int(id), invocations - 1);
 }
 
 // An input that is bound unpacked in a packed program gives one element in all four lanes.

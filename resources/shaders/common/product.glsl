@@ -1,13 +1,19 @@
 // Shared by MatMul and the convolutions. Input 2 holds what the sums start from: the bias, or
 // the sums of the pass before, where a long product is split.
+//
+// Their loops test at the end: llvmpipe runs the body of a loop that tests first once more, with
+// every lane switched off.
 
-uniform bool hasStart;
-// Zero for a bias, which is the same for every row or pixel.
+uniform bool hasBias;
 uniform int startStride;
 uniform vec2 clampRange;
 
 Value startOf(int row, int channel) {
-    return hasStart ? read(2, row * startStride + channel) : Value(0);
+#ifdef CONTINUES
+    return read(2, row * startStride + channel);
+#else
+    return hasBias ? read(2, channel) : Value(0);
+#endif
 }
 
 Result activated(Value sum) {

@@ -15,9 +15,6 @@ uniform ivec2 channelRange;
 
 void main() {
     int tile = invocation();
-    if (tile >= invocations) {
-        return;
-    }
     int first = split(tile, (outputChannels + 2 * LANES - 1) / (2 * LANES)) * 2 * LANES;
     int second = min(first + LANES, outputChannels - LANES);
     int group = split(tile, groups);
@@ -33,7 +30,8 @@ void main() {
         secondSums[p] = startOf(min(firstPixel + p, pixels - 1), channels.y);
     }
 
-    for (int tap = tapRange.x; tap < tapRange.y; ++tap) {
+    int tap = tapRange.x;
+    do {
         int sources[PIXELS];
         ivec2 offset = tapAt(tap);
         ivec3 at = origin;
@@ -42,7 +40,8 @@ void main() {
             sources[p] = pixel < 0 ? -1 : (pixel * groups + group) * inputChannels;
             at = nextPixel(at);
         }
-        for (int channel = channelRange.x; channel < channelRange.y; channel += LANES) {
+        int channel = channelRange.x;
+        do {
             int row = (tap * inputChannels + channel) * allOutputs;
             Weights firstWeights = readWeights(row + channels.x, allOutputs);
             Weights secondWeights = readWeights(row + channels.y, allOutputs);
@@ -52,8 +51,9 @@ void main() {
                 firstSums[p] += firstWeights * x;
                 secondSums[p] += secondWeights * x;
             }
-        }
-    }
+            channel += LANES;
+        } while (channel < channelRange.y);
+    } while (++tap < tapRange.y);
 
     for (int p = 0; p < PIXELS; ++p) {
         int pixel = min(firstPixel + p, pixels - 1);

@@ -1,42 +1,62 @@
-// Each channel has a filter of its own. An invocation makes PIXELS neighbouring pixels of one
-// Value of channels. The filter is [tap, channel].
+// Each channel has a filter of its own; the filter is [tap, channel]. An invocation makes PIXELS
+// pixels of one row. As the window moves one stride on, each of them sees what its right-hand
+// neighbour saw before, so most taps read only one new pixel.
 #ifndef PIXELS
-#define PIXELS 4
+#define PIXELS 8
 #endif
 
-uniform int pixels;
 uniform int channels;
-// The taps that this pass sums.
-uniform ivec2 tapRange;
+// How many taps further that is; the window's width if the dilation never lines them up.
+uniform int tapStep;
+
+Value pixel(int rowStart, int column, int channel) {
+    bool inside = rowStart >= 0 && uint(column) < uint(inputSize.y);
+    Value x = read(0, (inside ? rowStart + column : 0) * channels + channel);
+    return inside ? x : Value(0);
+}
 
 void main() {
     int tile = invocation();
-    if (tile >= invocations) {
-        return;
-    }
     int channel = split(tile, channels / LANES) * LANES;
-    int firstPixel = tile * PIXELS;
+    int firstColumn = split(tile, (outputSize.y + PIXELS - 1) / PIXELS) * PIXELS;
+    int firstPixel = tile * outputSize.y + firstColumn;
+    int row = split(tile, outputSize.x);
 
-    ivec3 at[PIXELS];
     Value sums[PIXELS];
     for (int p = 0; p < PIXELS; ++p) {
-        at[p] = p == 0 ? locate(firstPixel) : nextPixel(at[max(p - 1, 0)]);
-        sums[p] = startOf(min(firstPixel + p, pixels - 1), channel);
+        sums[p] = startOf(0, channel);
     }
 
-    ivec2 offset = tapAt(tapRange.x);
-    for (int tap = tapRange.x; tap < tapRange.y; ++tap) {
-        Value weight = read(1, tap * channels + channel);
-        for (int p = 0; p < PIXELS; ++p) {
-            int pixel = firstPixel + p < pixels ? pixelUnder(at[p], offset) : -1;
-            Value x = read(0, max(pixel, 0) * channels + channel);
-            sums[p] += pixel < 0 ? Value(0) : weight * x;
-        }
-        offset = offset.y + 1 < windowSize.y ? offset + ivec2(0, 1) : ivec2(offset.x + 1, 0);
-    }
+    int tapRow = 0;
+    do {
+        int y = row * stride.x - padding.x + tapRow * dilation.x;
+        int rowStart = uint(y) < uint(inputSize.x) ? (tile * inputSize.x + y) * inputSize.y : -1;
+        int firstTap = 0;
+        do {
+            int x = firstColumn * stride.y - padding.y + firstTap * dilation.y;
+            Value seen[PIXELS];
+            for (int p = 1; p < PIXELS; ++p) {
+                seen[p] = pixel(rowStart, x, channel);
+                x += stride.y;
+            }
+            int tap = firstTap;
+            do {
+                Value weight = read(1, (tapRow * windowSize.y + tap) * channels + channel);
+                for (int p = 0; p < PIXELS - 1; ++p) {
+                    seen[p] = seen[p + 1];
+                }
+                seen[PIXELS - 1] = pixel(rowStart, x, channel);
+                x += stride.y;
+                for (int p = 0; p < PIXELS; ++p) {
+                    sums[p] += weight * seen[p];
+                }
+                tap += tapStep;
+            } while (tap < windowSize.y);
+        } while (++firstTap < tapStep);
+    } while (++tapRow < windowSize.x);
 
     for (int p = 0; p < PIXELS; ++p) {
-        if (firstPixel + p < pixels) {
+        if (firstColumn + p < outputSize.y) {
             write((firstPixel + p) * channels + channel, activated(sums[p]));
         }
     }

@@ -12,9 +12,6 @@ uniform ivec2 depthRange;
 
 void main() {
     int tile = invocation();
-    if (tile >= invocations) {
-        return;
-    }
     int column = split(tile, columns / LANES) * LANES;
     int firstRow = split(tile, (rows + ROWS - 1) / ROWS) * ROWS;
     ivec4 matrices = offsetsOf(tile);
@@ -23,12 +20,14 @@ void main() {
     for (int r = 0; r < ROWS; ++r) {
         sums[r] = startOf(tile * rows + min(firstRow + r, rows - 1), column);
     }
-    for (int k = depthRange.x; k < depthRange.y; k += LANES) {
+    int k = depthRange.x;
+    do {
         Weights weights = readWeights(matrices[1] + k * columns + column, columns);
         for (int r = 0; r < ROWS; ++r) {
             sums[r] += weights * read(0, matrices[0] + min(firstRow + r, rows - 1) * depth + k);
         }
-    }
+        k += LANES;
+    } while (k < depthRange.y);
     for (int r = 0; r < ROWS; ++r) {
         if (firstRow + r < rows) {
             write((tile * rows + firstRow + r) * columns + column, activated(sums[r]));

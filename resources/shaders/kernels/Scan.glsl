@@ -3,9 +3,6 @@ uniform bool reverse;
 
 // With several chunks, input 1 holds the total of all that come before each.
 void main() {
-    if (invocation() >= invocations) {
-        return;
-    }
     int index = invocation() * LANES;
     Chunk chunk = chunkOf(index);
     Value total = chunks > 1 ? read(1, index) : Value(IDENTITY);
