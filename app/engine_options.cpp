@@ -75,13 +75,9 @@ void EngineChoices::checkShaders(Backend& backend) const {
         return;
     }
     backend.configure(setup_.flags, {});
-    for (const auto& [name, body] : setup_.shaders) {
-        try {
-            backend.checkShader(name, body);
-        } catch (const ShaderError& error) {
-            const std::string line = error.line() > 0 ? fmt::format(":{}", error.line()) : "";
-            throw error.inFile(shaderPaths_.at(name) + line);
-        }
+    for (const auto& shader : setup_.shaders) {
+        withFileNamed(shaderPaths_.at(shader.first),
+                      [&] { backend.checkShader(shader.first, shader.second); });
     }
 }
 

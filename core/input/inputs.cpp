@@ -26,8 +26,35 @@ std::string listInputs(const Model& model) {
     return names.empty() ? "none" : names + (model.inputs.size() > mostListed ? ", …" : "");
 }
 
+/// The nodes that the fetches depend on, looking no further back than a chosen tensor.
+std::vector<bool> findNeeded(const Graph& graph, const std::vector<TensorRef>& fetches,
+                             const Choices& choices) {
+    std::vector<bool> needed(graph.nodes.size(), fetches.empty());
+    std::vector<TensorRef> pending = fetches;
+    while (!pending.empty()) {
+        const TensorRef tensor = pending.back();
+        pending.pop_back();
+        if (tensor.node == noNode || needed[tensor.node] || choices.contains(tensor)) {
+            continue;
+        }
+        needed[tensor.node] = true;
+        const Node& node = graph.nodes[tensor.node];
+        pending.insert(pending.end(), node.inputs.begin(), node.inputs.end());
+        for (const NodeId control : node.controlInputs) {
+            pending.push_back({control, -1});
+        }
+    }
+    return needed;
+}
+
+/// Freezing a graph leaves placeholders that nothing reads, and those do not count.
 TensorRef onlyInput(const Model& model) {
-    const auto isRequired = [](const Port& input) { return !input.hasDefault; };
+    std::vector<TensorRef> outputs(model.outputs.size());
+    std::ranges::transform(model.outputs, outputs.begin(), &Port::tensor);
+    const std::vector<bool> needed = findNeeded(model.main(), outputs, {});
+    const auto isRequired = [&](const Port& input) {
+        return !input.hasDefault && needed[input.tensor.node];
+    };
     if (std::ranges::count_if(model.inputs, isRequired) == 1) {
         return std::ranges::find_if(model.inputs, isRequired)->tensor;
     }
@@ -79,27 +106,6 @@ Choices gather(const Model& model, const std::vector<InputSource>& sources) {
         });
     }
     return choices;
-}
-
-/// The nodes that the fetches depend on, looking no further back than a chosen tensor.
-std::vector<bool> findNeeded(const Graph& graph, const std::vector<TensorRef>& fetches,
-                             const Choices& choices) {
-    std::vector<bool> needed(graph.nodes.size(), fetches.empty());
-    std::vector<TensorRef> pending = fetches;
-    while (!pending.empty()) {
-        const TensorRef tensor = pending.back();
-        pending.pop_back();
-        if (tensor.node == noNode || needed[tensor.node] || choices.contains(tensor)) {
-            continue;
-        }
-        needed[tensor.node] = true;
-        const Node& node = graph.nodes[tensor.node];
-        pending.insert(pending.end(), node.inputs.begin(), node.inputs.end());
-        for (const NodeId control : node.controlInputs) {
-            pending.push_back({control, -1});
-        }
-    }
-    return needed;
 }
 
 PreparedInput prepare(const Port& target, const Choice& choice, uint64_t seed) {

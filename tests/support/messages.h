@@ -27,7 +27,7 @@ inline bool matches(const std::string& text, const QString& pattern) {
 /// The std::string holds the regular expression; if not, it is shown.
 #define VERIFY_MATCHES(text, pattern)                                                              \
     do {                                                                                           \
-        const std::string matchedText = text;                                                      \
+        const std::string& matchedText = text;                                                     \
         QVERIFY2(::kernelscope::testing::matches(matchedText, pattern), matchedText.c_str());      \
     } while (false)
 

@@ -27,9 +27,17 @@ std::vector<NodeId> sinksOf(const Graph& graph) {
                 used[input.node] = true;
             }
         }
-        // A NoOp only gathers what must run, and that may well be a result.
+    }
+    // A NoOp at the very end only gathers what must run, and that may well be a result.
+    std::vector<bool> awaited(graph.nodes.size());
+    for (const Node& node : graph.nodes) {
         for (const NodeId control : node.controlInputs) {
-            used[control] = used[control] || node.op != "NoOp";
+            awaited[control] = true;
+        }
+    }
+    for (NodeId id = 0; id < graph.size(); ++id) {
+        for (const NodeId control : graph.nodes[id].controlInputs) {
+            used[control] = used[control] || graph.nodes[id].op != "NoOp" || awaited[id];
         }
     }
     std::vector<NodeId> sinks;

@@ -52,6 +52,15 @@ private slots:
         QCOMPARE(model->outputs[2].name, "top:1");
     }
 
+    void whatIsOnlyWaitedForIsNoOutput() {
+        const ModelPtr model = modelFromText(R"(
+            node { name: 'guard' op: 'Neg' }  node { name: 'gate' op: 'NoOp' input: '^guard' }
+            node { name: 'y' op: 'Neg' input: '^gate' }
+            node { name: 'all' op: 'NoOp' input: '^y' })");
+        QCOMPARE(model->outputs.size(), 1);
+        QCOMPARE(model->outputs[0].name, "y");
+    }
+
     void readsEveryKindOfAttribute() {
         const ModelPtr model = modelFromText(R"(node { name: 'n' op: 'Op'
             attr { key: 'a' value { list { i: [1, 2] } } }  attr { key: 'b' value { s: 'SAME' } }

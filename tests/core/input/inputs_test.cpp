@@ -96,6 +96,16 @@ private slots:
         VERIFY_ERROR(prepareInputs(*model, {{"", path}, {"ids", path}}), "'ids' is given twice");
     }
 
+    void anUnreadPlaceholderNeedsNoTellingApart() {
+        const ModelPtr model = modelFromText(R"(
+            node { name: 'unread' op: 'Placeholder' }  node { name: 'x' op: 'Placeholder' }
+            node { name: 'y' op: 'Neg' input: 'x' })");
+        const auto inputs =
+            prepareInputs(*model, {{"", ":/samples/coffee.jpg"}}, {model->resolve("y")});
+        QCOMPARE(inputs.size(), 1);
+        QCOMPARE(inputs[0].name, "x");
+    }
+
     void refusesAnUnclearName() {
         const std::string photo = ":/samples/coffee.jpg";
         VERIFY_ERROR(prepareInputs(*twoBranches(), {{"", photo}}), "which input.*'image', 'ids'");
