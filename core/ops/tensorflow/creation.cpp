@@ -6,7 +6,7 @@ namespace kernelscope::ops::tensorflow {
 namespace {
 
 /// A routine rather than a constant, so that the trace shows where the numbers come from.
-Value describe(OpContext& op, std::string_view name, Shape shape, Ints numbers) {
+Value describe(OpContext& op, std::string_view name, Shape shape, const Ints& numbers) {
     const TensorSpec spec{op.attribute("out_type", DType::Int32), std::move(shape)};
     return op.sink().call(routines::literal(name, Tensor::fromInts(spec, numbers)), {});
 }
