@@ -7,7 +7,8 @@
 #include "core/support/files.h"
 #include "gpu/gl_backend.h"
 #include "ui/session/document.h"
-#include "ui/session/session.h"
+#include "ui/session/engine_link.h"
+#include "ui/session/run_controller.h"
 #include "ui/session/settings.h"
 #include "ui/shell/main_window.h"
 #include "ui/theme/theme.h"
@@ -134,17 +135,23 @@ void settle(const Session& session) {
     loop.exec();
 }
 
-ExitStatus takeScreenshot(Session& session, MainWindow& window, const std::string& path) {
+ExitStatus takeScreenshot(Session& session, MainWindow& window,
+                          const QCommandLineParser& arguments) {
     ExitStatus status = ExitStatus::Done;
     const QObject scope;
-    QObject::connect(&session, &Session::errorRaised, &scope,
-                     [&](const Error& error) { status = report(error); });
+    const auto fail = [&](const Error& error) { status = report(error); };
+    QObject::connect(&session, &Session::errorRaised, &scope, fail);
+    QObject::connect(&session.controller(), &RunController::failed, &scope, fail);
+    if (arguments.value("backend") == "gl") {
+        QObject::connect(&session.engine(), &EngineLink::glFoundMissing, &scope, fail);
+    }
     settle(session);
     if (const std::optional<Error>& error = session.document().inputError()) {
-        status = report(*error);
+        fail(*error);
     }
     const QPixmap picture = window.grab();
-    writeFile(path, [&](QIODevice& file) { picture.save(&file, "PNG"); });
+    writeFile(arguments.value("screenshot").toStdString(),
+              [&](QIODevice& file) { picture.save(&file, "PNG"); });
     return status;
 }
 
@@ -178,7 +185,7 @@ ExitStatus showWindow(const QCommandLineParser& arguments, Backends backends) {
         session.document().open(paths.front().toStdString(), overrides);
     }
     if (arguments.isSet("screenshot")) {
-        return takeScreenshot(session, window, arguments.value("screenshot").toStdString());
+        return takeScreenshot(session, window, arguments);
     }
     QApplication::exec();
     return ExitStatus::Done;

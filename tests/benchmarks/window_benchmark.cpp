@@ -26,6 +26,13 @@ double percentile(std::vector<double> values, double fraction) {
     return values[static_cast<size_t>(fraction * static_cast<double>(values.size() - 1))];
 }
 
+/// The GUI thread's own processor time, which other programs do not lengthen.
+double threadMilliseconds() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) / 1e6;
+}
+
 /// Until every answer has come and been drawn, and the display has the frame.
 void waitForScreen(TestWindow& test) {
     do {
@@ -53,20 +60,25 @@ public:
         timer_.setTimerType(Qt::PreciseTimer);
         QObject::connect(&timer_, &QTimer::timeout, [this] {
             longest_ = std::max(longest_, std::exchange(sinceTick_, {}).milliseconds());
+            const double busy = threadMilliseconds();
+            busiest_ = std::max(busiest_, busy - std::exchange(busyAtTick_, busy));
         });
         timer_.start(2);
     }
 
     void report(std::string_view what) {
-        fmt::print("longest stall, {}: {:.0f} ms of {:.0f} ms (target 100)\n", what,
-                   std::exchange(longest_, 0), std::exchange(total_, {}).milliseconds());
+        fmt::print("{} took {:.0f} ms: longest stall {:.0f} ms (target 100), {:.0f} ms of CPU\n",
+                   what, std::exchange(total_, {}).milliseconds(), std::exchange(longest_, 0),
+                   std::exchange(busiest_, 0));
     }
 
 private:
     QTimer timer_;
     Stopwatch sinceTick_;
     Stopwatch total_;
+    double busyAtTick_ = threadMilliseconds();
     double longest_ = 0;
+    double busiest_ = 0;
 };
 
 void measureSteps(TestWindow& test) {

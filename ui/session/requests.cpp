@@ -2,9 +2,11 @@
 
 namespace kernelscope {
 
-Requests::Requests() {
-    // Spare threads keep a thumbnail from waiting behind a long layout.
-    pool_.setMaxThreadCount(QThread::idealThreadCount() + 2);
+// Qt splits both painting and image scaling over the global pool, except when called from within
+// it. On any other pool, scaling a large photo would fill that one and hold up the window.
+Requests::Requests() : pool_(*QThreadPool::globalInstance()) {
+    constexpr int spareThreads = 8;
+    pool_.setMaxThreadCount(QThread::idealThreadCount() + spareThreads);
     engineThread_.setObjectName("engine");
     engineContext_.moveToThread(&engineThread_);
     engineThread_.start();

@@ -62,7 +62,7 @@ private:
     std::map<Key, Ticket> tickets_;
     QThread engineThread_;
     QObject engineContext_;
-    QThreadPool pool_;
+    QThreadPool& pool_;
 };
 
 } // namespace kernelscope

@@ -86,7 +86,6 @@ void Session::connectRun() {
     connect(&parts_->thumbnails, &Thumbnails::made, this, &Session::thumbnailsChanged);
     connect(&controller(), &RunController::stepsAdded, this, &Session::stepsAdded);
     connect(&controller(), &RunController::runningChanged, this, &Session::runningChanged);
-    connect(&controller(), &RunController::failed, this, &Session::errorRaised);
     connect(&controller(), &RunController::started, this, [this] {
         parts_->thumbnails.clear();
         pick({});

@@ -14,6 +14,7 @@ QAction* makeAction(QWidget* window, const QString& text, const QString& toolTip
                     const QKeySequence& shortcut, const std::function<void()>& action) {
     auto* result = new QAction(text, window);
     result->setShortcut(shortcut);
+    result->setAutoRepeat(false);
     result->setToolTip(shortcut.isEmpty() ? toolTip
                                           : QString("%1 (%2)").arg(toolTip, shortcut.toString()));
     QObject::connect(result, &QAction::triggered, window, action);
@@ -49,6 +50,7 @@ void Commands::makeRunActions() {
                               const QString& toolTip, const QKeySequence& shortcut) {
         QAction* action =
             makeAction(window_, text, toolTip, shortcut, [=] { controller->move(move); });
+        action->setAutoRepeat(true);
         action->setIconText(word);
         action->setIcon(theme::icon(word.toLower()));
         return action;

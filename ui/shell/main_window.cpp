@@ -73,6 +73,10 @@ MainWindow::MainWindow(Session& session)
     connect(messages, &Messages::restoreRequested, files_, &FileCommands::restore);
     messages->offerRecovery();
 
+    // A file dropped on a text field is meant for the window.
+    for (QWidget* child : findChildren<QWidget*>()) {
+        child->setAcceptDrops(false);
+    }
     updateTitle();
     if (!restoreGeometry(QSettings().value("geometry").toByteArray())) {
         resize(screen()->availableSize().boundedTo({1600, 1000}));

@@ -38,7 +38,8 @@ Messages::Messages(Session& session) : session_(session) {
         reload_->hide();
     });
     connect(&session.controller(), &RunController::failed, this, [this](const Error& error) {
-        showError(error);
+        general_->say(Tone::Error, formatError(error));
+        linkToNode(error.node());
         aboutRun_ = true;
     });
     connect(&session.controller(), &RunController::searched, this, &Messages::showFinding);
