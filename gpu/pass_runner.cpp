@@ -121,6 +121,9 @@ Value PassRunner::run(const Pass& pass) {
                 record.uniforms.emplace_back(uniform.name, program.describe(uniform));
             }
         }
+        for (size_t input = 0; input < pass.inputs.size(); ++input) {
+            record.packedInputs.push_back(isPackedInput(pass, input));
+        }
         call_.onPass(std::move(record), pass.inputs, output);
     }
     return output;

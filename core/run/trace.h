@@ -47,6 +47,8 @@ struct PassRecord {
     /// Without compilation, which is zero if the program was cached.
     double milliseconds = 0;
     double compileMilliseconds = 0;
+    /// For each input, whether a texel holds four values. A packed shader may read some singly.
+    std::vector<bool> packedInputs;
 };
 
 enum class Placement {

@@ -13,6 +13,11 @@ QVariant alignmentOf(int column) {
                                (column == BufferTable::Tensors ? Qt::AlignLeft : Qt::AlignRight));
 }
 
+/// The innermost scope and the name, so that several fit in a row.
+QString shortened(std::string_view name) {
+    return toQString(name).section('/', -2);
+}
+
 } // namespace
 
 BufferTable::BufferTable(const Session& session, QObject* parent)
@@ -77,13 +82,13 @@ QString BufferTable::textOf(const BufferHistory::Entry& entry, int column) const
 QString BufferTable::tensorsIn(const BufferHistory::Entry& entry) const {
     const Trace& trace = session_.trace();
     if (entry.holders.empty()) {
-        return "working values of " + toQString(session_.node(nodeOf(*trace[entry.origin])).name);
+        return "working values of " + shortened(session_.node(nodeOf(*trace[entry.origin])).name);
     }
     QStringList names;
     for (const BufferHistory::Holder& holder : entry.holders) {
         const Step& step = *trace[holder.step];
         QString name =
-            toQString(session_.model()->graphs[step.graph].nameOf({step.node, holder.port}));
+            shortened(session_.model()->graphs[step.graph].nameOf({step.node, holder.port}));
         names << (names.isEmpty() ? name
                                   : name + " (" + toQString(session_.node(nodeOf(step)).op) + ")");
     }

@@ -6,11 +6,30 @@
 
 #include <QBoxLayout>
 #include <QHeaderView>
+#include <QPainter>
 #include <QSplitter>
 #include <QStackedLayout>
+#include <QStyledItemDelegate>
 #include <QTreeView>
 
 namespace kernelscope {
+namespace {
+
+/// Paints a row's background, which a style sheet would leave out, and keeps the end of a name.
+class RowDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override {
+        painter->fillRect(option.rect, index.data(Qt::BackgroundRole).value<QBrush>());
+        QStyleOptionViewItem cell = option;
+        cell.textElideMode = index.data().toString().contains('/') ? Qt::ElideLeft : Qt::ElideRight;
+        QStyledItemDelegate::paint(painter, cell, index);
+    }
+};
+
+} // namespace
 
 ChartPanel::ChartPanel(Session& session, StepChart::Style style, const QString& emptyText,
                        QWidget* parent)
@@ -27,7 +46,7 @@ ChartPanel::ChartPanel(Session& session, StepChart::Style style, const QString& 
     column->setSpacing(0);
     column->addLayout(toolRow_);
     column->addWidget(chart_, 1);
-    table_->setTextElideMode(Qt::ElideMiddle);
+    table_->setItemDelegate(new RowDelegate(this));
 
     auto* splitter = new QSplitter;
     splitter->addWidget(left);

@@ -60,11 +60,10 @@ void MemoryPanel::showRun() {
 void MemoryPanel::showHeadline() {
     const StepPtr step = session_.currentStep();
     const auto peak = std::ranges::max_element(liveBytes_);
-    const int peakStep = session_.controller().history().listed()[peak - liveBytes_.begin()];
     const QStringList facts{"in " + formatCount(step ? step->liveBuffers : 0, "buffer"),
                             "weights " + formatBytes(session_.caches().weightBytes) + " more",
                             "most " + formatAmount(*peak) + ", after " +
-                                toQString(session_.node(nodeOf(*session_.trace()[peakStep])).name)};
+                                QString("step %1").arg(peak - liveBytes_.begin() + 1)};
     headline_->setText(formatBytes(step ? step->liveBytes : 0) + " live");
     remark_->setText(facts.join(" · "));
 }

@@ -129,8 +129,12 @@ QVariant StepTable::data(const QModelIndex& index, int role) const {
 }
 
 QVariant StepTable::headerData(int section, Qt::Orientation /*orientation*/, int role) const {
-    if (role == Qt::DisplayRole || role == Qt::ToolTipRole) {
-        return role == Qt::DisplayRole ? headings[section].title : headings[section].toolTip;
+    if (role == Qt::DisplayRole) {
+        const char* arrow = sortOrder_ == Qt::AscendingOrder ? " ▴" : " ▾";
+        return QString(headings[section].title) + (section == sortColumn_ ? arrow : "");
+    }
+    if (role == Qt::ToolTipRole) {
+        return headings[section].toolTip;
     }
     if (role == Qt::InitialSortOrderRole) {
         return section >= Time ? Qt::DescendingOrder : Qt::AscendingOrder;

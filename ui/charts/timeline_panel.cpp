@@ -23,9 +23,11 @@ TimelinePanel::TimelinePanel(Session& session, QWidget* parent)
         plot();
     });
 
-    setTable(steps_, {6, 0, 12, 7, 8, 7, 7});
+    setTable(steps_, {6, 0, 12, 7, 9, 8, 7});
     table_->sortByColumn(StepTable::Place, Qt::AscendingOrder);
     table_->setSortingEnabled(true);
+    // The headings have an arrow of their own, which keeps clear of text on the right.
+    table_->header()->setSortIndicatorShown(false);
     // The amber row is where the run is, and a click takes the run there.
     table_->setSelectionMode(QAbstractItemView::NoSelection);
     const auto goToRow = [this](const QModelIndex& index) {

@@ -40,8 +40,11 @@ Camera Camera::starting(const QRectF& bounds, const QRectF& box, QSizeF viewport
     if (whole.zoom >= readableZoom) {
         return whole;
     }
-    const double zoomToWidth = std::min(1.0, roomIn(viewport).width() / bounds.width());
-    const double zoom = zoomToWidth >= readableZoom ? zoomToWidth : 1;
+    // A small panel shows a few rows at least, and the full width if that is within reach.
+    constexpr double rowsHeight = 480;
+    const double toHeight = std::clamp(roomIn(viewport).height() / rowsHeight, readableZoom, 1.0);
+    const double toWidth = roomIn(viewport).width() / bounds.width();
+    const double zoom = toWidth >= readableZoom ? std::min(toWidth, toHeight) : toHeight;
     const QSizeF room = roomIn(viewport) / zoom;
     const double y = box.top() + room.height() / 2;
     return {{centreWithin(box.center().x(), room.width(), bounds.left(), bounds.right()),
@@ -67,15 +70,20 @@ Camera Camera::zoomedTo(double newZoom, QPointF pixel, QSizeF viewport) const {
     return {fixed + (centre - fixed) * (zoom / newZoom), newZoom};
 }
 
-Camera Camera::revealing(const QRectF& box, QSizeF viewport) const {
+Camera Camera::revealing(const QRectF& bounds, const QRectF& box, QSizeF viewport) const {
+    const QRectF shown = area(viewport);
+    const bool clearAcross = box.left() >= shown.left() + border / 2 / zoom &&
+                             box.right() <= shown.right() - 2 * border / zoom;
+    const bool clearDown = box.top() >= shown.top() + border / 2 / zoom &&
+                           box.bottom() <= shown.bottom() - border / 2 / zoom;
     const QSizeF room = roomIn(viewport) / zoom;
-    if (area(viewport).contains(box.adjusted(0, -border / 2, 0, border / 2))) {
-        return *this;
-    }
-    const double ahead = room.height() / 4;
-    return {{centreHolding(centre.x(), room.width(), box.left(), box.right()),
-             centreHolding(centre.y(), room.height(), box.top() - ahead, box.bottom() + ahead)},
-            zoom};
+    const double x =
+        centreWithin(box.center().x(), room.width(), bounds.left(), bounds.right() + border / zoom);
+    const double y = centreHolding(centre.y(), room.height() / 2, box.top(), box.bottom());
+    return {
+        {clearAcross ? centre.x() : x,
+         clearDown ? centre.y() : centreWithin(y, room.height(), bounds.top(), bounds.bottom())},
+        zoom};
 }
 
 Camera Camera::keeping(const QRectF& bounds, QSizeF viewport) const {

@@ -59,6 +59,9 @@ QString opTitle(const Node& node) {
     if (node.op == "Placeholder") {
         return "Input";
     }
+    if (node.op == "_Arg") {
+        return "Argument";
+    }
     QString title = toQString(node.op).replace("DepthwiseConv2dNative", "Depthwise");
     const auto* fused = std::get_if<std::vector<std::string>>(node.attributes.find("fused_ops"));
     if (fused) {

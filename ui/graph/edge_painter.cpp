@@ -105,7 +105,7 @@ void EdgePainter::paintLabels(int box) {
             const Stroke& last = scene_.layout.strokes[route.last];
             const QString text = QString("×%1").arg(count);
             const double onLeft = -5 - painter_.fontMetrics().horizontalAdvance(text);
-            painter_.drawText(last.to + QPointF(last.from.x() < last.to.x() ? 5 : onLeft, -5),
+            painter_.drawText(last.to + QPointF(last.from.x() <= last.to.x() ? 5 : onLeft, -5),
                               text);
         }
     }
@@ -115,15 +115,26 @@ void EdgePainter::paintLabels(int box) {
 void EdgePainter::paintShapes(int box) {
     const Layout& layout = scene_.layout;
     const std::span<const int> outlets = layout.outletsOfBox[box];
+    if (outlets.empty()) {
+        const QRectF below(layout.boxes[box].bottomLeft(),
+                           QSizeF(cardSize.width(), Layout::stem + 4));
+        painter_.drawText(below, Qt::AlignCenter, appearance_.outputLabel(box, 0));
+    }
     double limit = layout.boxes[box].right() + 16;
     QString previous;
     for (auto index = outlets.rbegin(); index != outlets.rend(); ++index) {
         const Outlet& outlet = layout.outlets[*index];
         const double room = limit - outlet.x - 9;
         limit = outlet.x;
-        const QString label =
-            outlet.port >= 0 && room > 20 ? appearance_.outputLabel(box, outlet.port) : QString();
-        if (!label.isEmpty() && label != std::exchange(previous, label)) {
+        QString label = outlet.port >= 0 ? appearance_.outputLabel(box, outlet.port) : QString();
+        if (label.isEmpty() || label == std::exchange(previous, label)) {
+            continue;
+        }
+        // Where room is short, the dtype goes first.
+        if (painter_.fontMetrics().horizontalAdvance(label) > room) {
+            label = label.section(' ', -1);
+        }
+        if (room > 60 || painter_.fontMetrics().horizontalAdvance(label) <= room) {
             painter_.drawText(QPointF(outlet.x + 7, layout.boxes[box].bottom() + 17),
                               painter_.fontMetrics().elidedText(label, Qt::ElideMiddle, room));
         }
@@ -132,7 +143,10 @@ void EdgePainter::paintShapes(int box) {
 
 QPen EdgePainter::penFor(int edge, const QColor& colour, double width) const {
     const bool control = scene_.diagram.graph.edges[edge].port == Diagram::controlPort;
-    return {colour, rough_ ? 0 : width, control ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap};
+    const Qt::PenStyle style = control                              ? Qt::DashLine
+                               : scene_.layout.routes[edge].upwards ? Qt::DotLine
+                                                                    : Qt::SolidLine;
+    return {colour, rough_ ? 0 : width, style, Qt::FlatCap};
 }
 
 void EdgePainter::paintStroke(const Stroke& stroke) {

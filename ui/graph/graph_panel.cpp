@@ -94,6 +94,8 @@ void GraphPanel::startOver() {
     path_.clear();
     if (session_.model()) {
         showGraph(mainGraph);
+        // So that Space and the arrows work at once. The window shows the panel after this.
+        QMetaObject::invokeMethod(view_, qOverload<>(&QWidget::setFocus), Qt::QueuedConnection);
     } else {
         view_->setPlaceholder("Open a model to see its graph.");
         showPath();

@@ -87,7 +87,8 @@ void GraphView::reveal(int box) {
     if (box == noBox) {
         return;
     }
-    const Camera camera = target_.revealing(appearance_.scene()->layout.boxes[box], size());
+    const Layout& layout = appearance_.scene()->layout;
+    const Camera camera = target_.revealing(layout.bounds, layout.boxes[box], size());
     const double distance = (camera.centre - target_.centre).manhattanLength() * camera.zoom;
     if (distance > 0) {
         // A glide across many screens shows nothing, and delays what was asked for.
@@ -183,9 +184,18 @@ void GraphView::paintEvent(QPaintEvent* /*event*/) {
     }
 }
 
-void GraphView::resizeEvent(QResizeEvent* /*event*/) {
+void GraphView::resizeEvent(QResizeEvent* event) {
+    const ScenePtr& scene = appearance_.scene();
+    const int selected = scene ? appearance_.selectedBox() : noBox;
     const bool untouched = untouched_;
-    moveTo(untouched ? startingCamera() : target_, Motion::Jump);
+    Camera camera = untouched ? startingCamera() : target_;
+    if (selected != noBox) {
+        const QRectF& box = scene->layout.boxes[selected];
+        if (untouched || target_.area(event->oldSize()).contains(box)) {
+            camera = camera.revealing(scene->layout.bounds, box, size());
+        }
+    }
+    moveTo(camera, Motion::Jump);
     untouched_ = untouched;
 }
 

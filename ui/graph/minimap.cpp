@@ -15,6 +15,7 @@ using theme::Role;
 constexpr int padding = 6;
 constexpr QSize smallest(28, 28);
 constexpr QSize largest(150, 260);
+constexpr double largestScale = 0.12;
 
 } // namespace
 
@@ -37,7 +38,9 @@ void Minimap::showArea(const QRectF& area) {
     const QRectF bounds = appearance_.scene() ? appearance_.scene()->layout.bounds : QRectF();
     setVisible(!bounds.isEmpty() && !area.contains(bounds));
     const QSize parent = parentWidget()->size();
-    const QSize room = largest.boundedTo({parent.width() / 5, parent.height() / 2});
+    const QSize room =
+        largest.boundedTo({parent.width() / 5, parent.height() / 2})
+            .boundedTo((bounds.size().boundedTo(largest / largestScale) * largestScale).toSize());
     const QSize map = bounds.size().scaled(room, Qt::KeepAspectRatio).toSize().expandedTo(smallest);
     const QSize outer = map + QSize(2 * padding, 2 * padding);
     if (outer != size()) {

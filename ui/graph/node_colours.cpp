@@ -76,7 +76,7 @@ QColor NodeColours::heat(double fraction) const {
     const bool order = by_ == ColourBy::Order;
     const double along = order ? fraction : std::sqrt(fraction);
     // The end of the map that is lost against the canvas is left out.
-    const double place = theme::mode() == theme::Mode::Dark ? std::lerp(0.2, 0.95, along)
+    const double place = theme::mode() == theme::Mode::Dark ? std::lerp(0.28, 0.95, along)
                                                             : std::lerp(0.9, 0.25, along);
     return colourTable(order ? ColourMap::Lagoon : ColourMap::Ember)[std::lround(place * 255)];
 }

@@ -61,8 +61,10 @@ void paintScene(QPainter& painter, const Scene& scene, Appearance& appearance, c
         paintRing(painter, toPixels.mapRect(scene.layout.boxes[current]), colour(Role::Current), 1);
     }
     if (selected != noBox) {
-        paintRing(painter, toPixels.mapRect(scene.layout.boxes[selected]), colour(Role::Selection),
-                  4);
+        // Each step selects its node, and then the amber outline should lead.
+        const QColor ink =
+            blend(colour(Role::Selection), colour(Role::Canvas), selected == current ? 0.55 : 0);
+        paintRing(painter, toPixels.mapRect(scene.layout.boxes[selected]), ink, 4);
     }
 
     painter.setTransform(toPixels, true);

@@ -57,7 +57,7 @@ void BodyEditor::showShader(const ShaderSource& shader) {
 
 QString BodyEditor::bodyInUse() const {
     const auto edit = session_.shaderEdits().find(name_);
-    return edit == session_.shaderEdits().end() ? builtIn_ : toQString(edit->second);
+    return edit == session_.shaderEdits().end() ? builtIn_ : toQString(edit->second).remove('\r');
 }
 
 void BodyEditor::load() {

@@ -17,7 +17,7 @@ namespace {
 using theme::colour;
 using theme::Role;
 
-constexpr QSizeF stageSize(204, 76);
+constexpr QSizeF stageSize(216, 76);
 constexpr int border = 16;
 
 NodeState stateAt(Position stage, Position run) {
@@ -84,11 +84,11 @@ Card StageFlow::cardOf(const Stage& stage) const {
     const Placement placement = stage.call->placement;
     const QString label =
         stage.pass ? toQString(stage.pass->label) : placements[static_cast<size_t>(placement)];
-    CardText text{stage.title(), stage.inputSummary()};
-    if (!label.isEmpty()) {
-        text.notes << label;
-    }
-    text.notes << formatTime(stage.milliseconds());
+    const TensorRecord* output = stage.output();
+    const QString shape = output ? toQString(toLabel(output->spec.shape)) : QString();
+    const CardText text{stage.title(),
+                        label.isEmpty() ? shape : label,
+                        {stage.inputSummary(), formatTime(stage.milliseconds())}};
 
     const Role tint = placement == Placement::Shader    ? Role::Chart
                       : placement == Placement::HandOff ? Role::Warning
@@ -98,7 +98,7 @@ Card StageFlow::cardOf(const Stage& stage) const {
     if (stage.pass && stage.pass->shader->edited) {
         card.remark = "edited";
     }
-    if (const TensorRecord* output = stage.output()) {
+    if (output) {
         card.thumbnail = session_.thumbnail(*output);
         card.value = output->spec.shape.count() > 1 ? "" : toQString(toString(output->spec.dtype));
     }

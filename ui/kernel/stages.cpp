@@ -56,7 +56,9 @@ const TensorRecord* Stage::output() const {
 }
 
 QString Stage::title() const {
-    return toQString(kernelTitle(call->kernel));
+    // A pass that prepares for the call's own shader, as padding does, goes by its shader's name.
+    const bool prepares = pass && pass->shader->name != call->passes.back().shader->name;
+    return toQString(prepares ? pass->shader->name : kernelTitle(call->kernel));
 }
 
 QString Stage::inputSummary() const {

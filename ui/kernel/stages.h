@@ -16,7 +16,7 @@ struct Stage {
     /// Null for a call with no passes.
     const PassRecord* pass = nullptr;
 
-    /// "pass 2 of 3", "call 4 of 5".
+    /// "pass 2", "call 4".
     QString name;
     /// For each input: "image", "pass 1", "constant".
     QStringList inputNames;
@@ -28,7 +28,7 @@ struct Stage {
     const TensorRecord* output() const;
     double milliseconds() const { return pass ? pass->milliseconds : call->milliseconds; }
 
-    /// "AddN · 8 inputs".
+    /// "Conv + Relu".
     QString title() const;
     /// "image ×8", "pass 1, pass 2".
     QString inputSummary() const;

@@ -73,18 +73,22 @@ TexturePage::TexturePage(Session& session)
 
 void TexturePage::showStage(const Stage* stage) {
     records_.clear();
-    QStringList choices;
     if (stage) {
+        QStringList choices;
         records_ = stage->pass->inputs;
         records_.push_back(stage->pass->output);
-        width_ = stage->pass->shader->packed ? 4 : 1;
+        packed_ = stage->pass->packedInputs;
+        packed_.push_back(stage->pass->shader->packed);
         for (const QString& name : stage->inputNames) {
             choices << QString("Texture %1: ").arg(choices.size()) +
                            fontMetrics().elidedText(name, Qt::ElideLeft, 130);
         }
         choices << "Output";
+        // An edit repeats the run, and whoever was watching the output wants to see it again.
+        const bool onOutput = choice_->text() == choices.back();
+        choice_->setChoices(choices);
+        choice_->setCurrentIndex(onOutput ? static_cast<int>(choices.size()) - 1 : 0);
     }
-    choice_->setChoices(choices);
     tensor_.reset();
     session_.cancel(this, "texels");
     invalidate();
@@ -101,10 +105,9 @@ void TexturePage::refresh() {
         return;
     }
     const TensorSpec& spec = record().spec;
-    const QString format =
-        QString(width_ == 4 ? "RGBA32" : "R32") + (isFloat(spec.dtype) ? "F" : "I");
-    format_->setText(toQString(toLabel(spec.shape)) + " as " +
-                     formatCount(texelCount(spec, width_), format + " texel") +
+    width_ = packed_[choice_->currentIndex()] ? 4 : 1;
+    format_->setText(toQString(toLabel(spec)) + " in " +
+                     formatCount(texelCount(spec, width_), width_ == 4 ? "RGBA texel" : "R texel") +
                      (width_ == 4 ? ", packed" : ", unpacked"));
     session_.withRun(
         this, "texels",

@@ -40,7 +40,8 @@ private:
 
     /// The inputs, and then the output.
     std::vector<TensorRecord> records_;
-    /// Values in a texel.
+    std::vector<bool> packed_;
+    /// Values in a texel of the one that is shown.
     int width_ = 1;
     std::optional<Tensor> tensor_;
 };

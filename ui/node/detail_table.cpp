@@ -49,7 +49,7 @@ DetailTable::DetailTable() : rows_(new QStandardItemModel(0, 3, this)) {
     setSelectionMode(SingleSelection);
     setVerticalScrollMode(ScrollPerPixel);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setViewportMargins(theme::margin - 3, 0, theme::margin - 3, 0);
+    setStyleSheet(QString("QTableView { padding: 0 %1px; }").arg(theme::margin - 3));
     verticalHeader()->hide();
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 7);
     horizontalHeader()->hide();
@@ -60,6 +60,7 @@ DetailTable::DetailTable() : rows_(new QStandardItemModel(0, 3, this)) {
 
 void DetailTable::clear() {
     clearSpans();
+    selectionModel()->clear();
     rows_->setRowCount(0);
     actions_.clear();
     setColumnWidth(LabelColumn, 84);
@@ -69,13 +70,12 @@ void DetailTable::clear() {
 void DetailTable::addHeading(const QString& text) {
     auto* cell = new Cell(text, Role::Text);
     cell->setFont(theme::font(theme::Font::Strong));
-    cell->setTextAlignment(Qt::AlignLeft | Qt::AlignBottom);
     cell->setSelectable(false);
     const int row = rows_->rowCount();
     rows_->appendRow(cell);
     actions_.emplace_back();
     setSpan(row, LabelColumn, 1, 3);
-    setRowHeight(row, rowHeight(row) + (row == 0 ? 0 : theme::spacing));
+    setRowHeight(row, rowHeight(row) + theme::margin);
 }
 
 int DetailTable::addRow(const QString& label, const QString& value, const QString& remark,
