@@ -34,7 +34,7 @@ int64_t bestColumns(int64_t tiles, double tileAspect, double frameAspect) {
 
 std::optional<Arrangement::Direction::Place>
 Arrangement::Direction::placeAt(double coordinate) const {
-    if (!(coordinate >= 0 && coordinate < length())) {
+    if (std::isnan(coordinate) || coordinate < 0 || coordinate >= length()) {
         return std::nullopt;
     }
     const auto tile = static_cast<int64_t>(coordinate / pitch());

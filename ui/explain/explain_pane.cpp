@@ -30,6 +30,7 @@ std::vector<OperandSheet::Line> linesOf(const Explanation& explanation) {
         return {{toQString(explanation.summary)}};
     }
     std::vector<OperandSheet::Line> lines;
+    lines.reserve(explanation.stages.size());
     for (const Explanation::Stage& stage : explanation.stages) {
         lines.push_back({toQString(stage.text), formatNumber(stage.value, 4)});
     }
