@@ -20,7 +20,7 @@ constexpr int compactHeight = 132;
 constexpr int greatestHeight = 200;
 /// The heading, the trail and the gaps between.
 constexpr int heightAroundSheet = 64;
-constexpr int fieldWidth = 84;
+constexpr int fieldWidth = 80;
 constexpr int narrowestWithField = 520;
 
 const char* const invitation = "Click a pixel to see where its value came from.";
@@ -35,6 +35,28 @@ std::vector<OperandSheet::Line> linesOf(const Explanation& explanation) {
         lines.push_back({toQString(stage.text), formatNumber(stage.value, 4)});
     }
     return lines;
+}
+
+/// Most nodes make one call, whose operands are the footprint; that spares a pass over the inputs.
+std::vector<Region> footprintsIn(const std::vector<TensorRecord>& inputs,
+                                 const Explanation& explanation, Run& run) {
+    const auto isInput = [&](const Explanation::Operand& operand) {
+        return std::ranges::count(inputs, operand.tensor.buffer, &TensorRecord::buffer) > 0;
+    };
+    if (explanation.operands.empty() || !std::ranges::all_of(explanation.operands, isInput)) {
+        return inputs.empty() ? std::vector<Region>()
+                              : regionsBehind(run, explanation.element, inputs);
+    }
+    std::vector<Region> regions;
+    for (const TensorRecord& input : inputs) {
+        Ints& indices = regions.emplace_back(Region{input}).indices;
+        for (const Explanation::Operand& operand : explanation.operands) {
+            if (operand.tensor.buffer == input.buffer) {
+                indices.insert(indices.end(), operand.indices.begin(), operand.indices.end());
+            }
+        }
+    }
+    return regions;
 }
 
 /// An alias shows the arithmetic of the node that it took its buffer from, and must say so.
@@ -164,8 +186,9 @@ void ExplainPane::send() {
     session_.withRun(
         this, "explanation",
         [question](Run& run) {
-            return Answer{explain(run, question.element),
-                          regionsBehind(run, question.element, question.inputs)};
+            Answer answer{explain(run, question.element)};
+            answer.footprints = footprintsIn(question.inputs, *answer.explanation, run);
+            return answer;
         },
         [this, question](Answer answer) { receive(question, std::move(answer)); },
         [this, question](const Error& error) {
@@ -203,7 +226,7 @@ void ExplainPane::showExplanation(const Question& question) {
         page_->setValue(pages.strongest());
     }
     pageName_->setText(
-        QString(pages.areChannels() ? "%1 channels" : "%1 pages").arg(pages.count()));
+        QString("%1 (0–%2)").arg(pages.areChannels() ? "channel" : "page").arg(pages.count() - 1));
     pager_->setVisible(pages.count() > 1);
     showPage();
     hint_->hide();

@@ -115,14 +115,13 @@ std::vector<OperandBlock> OperandPages::blocksOn(int page) const {
     }
     std::vector<OperandBlock> blocks;
     for (const Operand& operand : explanation_.operands) {
-        const bool weights = explanation_.sumOfProducts && !blocks.empty();
-        OperandBlock block = blockOf(operand, page);
-        block.kind = weights ? OperandBlock::Kind::Weights : OperandBlock::Kind::Values;
-        const bool factor = weights && blocks.size() == 1;
-        block.sign = factor ? "×" : "";
-        blocks.push_back(std::move(block));
-        if (factor) {
+        OperandBlock& block = blocks.emplace_back(blockOf(operand, page));
+        if (explanation_.sumOfProducts && blocks.size() == 2) {
+            block.kind = OperandBlock::Kind::Weights;
+            block.sign = "×";
             blocks.push_back(productsOf(blocks[0], blocks[1]));
+        } else if (explanation_.sumOfProducts && blocks.size() > 2) {
+            block.kind = OperandBlock::Kind::Bias;
         }
     }
     std::erase_if(blocks, [](const OperandBlock& block) { return block.cells.empty(); });

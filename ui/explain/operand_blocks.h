@@ -8,7 +8,8 @@ namespace kernelscope {
 
 /// A small grid of the numbers that went into an element.
 struct OperandBlock {
-    enum class Kind { Values, Weights, Products };
+    /// From the most needed to the least: a narrow sheet leaves out the last ones.
+    enum class Kind { Values, Weights, Products, Bias };
     struct Cell {
         double value = 0;
         /// Empty for a product, and for a tap on padding.

@@ -20,10 +20,11 @@ using Kind = OperandBlock::Kind;
 constexpr double titleHeight = 17;
 constexpr double shortestCell = 16;
 constexpr double tallestCell = 22;
-constexpr double narrowestCell = 46;
-constexpr double signWidth = 20;
+constexpr double narrowestCell = 38;
+constexpr double signWidth = 17;
 constexpr double lineHeight = 19;
-constexpr double valueGap = 10;
+constexpr double valueGap = 8;
+constexpr double narrowestSentence = 170;
 
 bool isPadding(const OperandBlock& block, const OperandBlock::Cell& cell) {
     return !cell.source && block.kind != Kind::Products;
@@ -43,9 +44,9 @@ QString cellText(const OperandBlock& block, const OperandBlock::Cell& cell) {
 }
 
 QColor tintOf(Kind kind, double strength) {
-    const Role role = kind == Kind::Values    ? Role::Chart
-                      : kind == Kind::Weights ? Role::Current
-                                              : Role::Edge;
+    const Role role = kind == Kind::Values     ? Role::Chart
+                      : kind == Kind::Products ? Role::Edge
+                                               : Role::Current;
     QColor tint = theme::colour(role);
     tint.setAlphaF(static_cast<float>(0.1 + 0.24 * strength));
     return tint;
@@ -60,7 +61,14 @@ double cellWidthOf(const OperandBlock& block) {
     return std::ceil(width);
 }
 
+bool isSentence(const std::vector<OperandSheet::Line>& lines) {
+    return lines.size() == 1 && lines.front().value.isEmpty();
+}
+
 double widthOf(const std::vector<OperandSheet::Line>& lines) {
+    if (isSentence(lines)) {
+        return narrowestSentence;
+    }
     const QFontMetricsF body(theme::font(Font::Body));
     const QFontMetricsF strong(theme::font(Font::Strong));
     double width = 0;
@@ -90,18 +98,23 @@ void OperandSheet::setContents(std::vector<OperandBlock> blocks, std::vector<Lin
     update();
 }
 
-std::vector<double> OperandSheet::edges(bool withProducts) const {
+std::vector<double> OperandSheet::edgesWith(Kind last) const {
     std::vector<double> result{0};
     for (size_t block = 0; block < blocks_.size(); ++block) {
-        const bool shown = withProducts || blocks_[block].kind != Kind::Products;
+        const bool shown = blocks_[block].kind <= last;
         const double width = shown ? cellWidths_[block] * blocks_[block].columns + signWidth : 0;
         result.push_back(result.back() + width);
     }
     return result;
 }
 
-bool OperandSheet::hasRoomForProducts() const {
-    return edges(true).back() + linesWidth_ <= width();
+std::vector<double> OperandSheet::edges() const {
+    for (const Kind last : {Kind::Bias, Kind::Products}) {
+        if (edgesWith(last).back() + linesWidth_ <= width()) {
+            return edgesWith(last);
+        }
+    }
+    return edgesWith(Kind::Weights);
 }
 
 double OperandSheet::cellHeight() const {
@@ -117,11 +130,12 @@ QSize OperandSheet::minimumSizeHint() const {
     for (const OperandBlock& block : blocks_) {
         tallest = std::max(tallest, block.rows() * shortestCell);
     }
-    return QSizeF(edges(false).back() + linesWidth_, titleHeight + tallest + 1).toSize();
+    return QSizeF(edgesWith(Kind::Weights).back() + linesWidth_, titleHeight + tallest + 1)
+        .toSize();
 }
 
 QRectF OperandSheet::cellRect(int block, int cell) const {
-    const std::vector<double> lefts = edges(hasRoomForProducts());
+    const std::vector<double> lefts = edges();
     if (lefts[block] == lefts[block + 1]) {
         return {};
     }
@@ -136,7 +150,7 @@ void OperandSheet::paintEvent(QPaintEvent* /*event*/) {
     for (int block = 0; block < std::ssize(blocks_); ++block) {
         paintBlock(painter, block);
     }
-    paintLines(painter, edges(hasRoomForProducts()).back());
+    paintLines(painter, edges().back());
     if (cursor_ && cellAt(*cursor_).source) {
         painter.setPen(
             QPen(theme::colour(Role::Pick), 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
@@ -181,6 +195,13 @@ void OperandSheet::paintBlock(QPainter& painter, int number) const {
 }
 
 void OperandSheet::paintLines(QPainter& painter, double left) const {
+    if (isSentence(lines_)) {
+        painter.setFont(theme::font(Font::Body));
+        painter.setPen(theme::colour(Role::Text));
+        painter.drawText(QRectF(rect()).adjusted(left, titleHeight + 2, 0, 0), Qt::TextWordWrap,
+                         lines_.front().text);
+        return;
+    }
     QRectF row(left, titleHeight + 1, linesWidth_, lineHeight);
     for (const Line& line : lines_) {
         const bool last = &line == &lines_.back();
@@ -256,7 +277,7 @@ void OperandSheet::moveCursor(int key) {
     std::vector<Place> places;
     for (int block = 0; block < std::ssize(blocks_); ++block) {
         for (int cell = 0; cell < std::ssize(blocks_[block].cells); ++cell) {
-            if (cellAt({block, cell}).source) {
+            if (cellAt({block, cell}).source && !cellRect(block, cell).isEmpty()) {
                 places.push_back({block, cell});
             }
         }

@@ -11,6 +11,7 @@ class OperandSheet : public QWidget {
     Q_OBJECT
 
 public:
+    /// A line with no value is a sentence, which wraps.
     struct Line {
         QString text;
         QString value;
@@ -21,7 +22,7 @@ public:
     void setContents(std::vector<OperandBlock> blocks, std::vector<Line> lines);
     const std::vector<OperandBlock>& blocks() const { return blocks_; }
     const std::vector<Line>& lines() const { return lines_; }
-    /// Empty for the products, while there is no room for them.
+    /// Empty for a block that there is no room for.
     QRectF cellRect(int block, int cell) const;
 
     QSize minimumSizeHint() const override;
@@ -44,8 +45,8 @@ private:
         bool operator==(const Place&) const = default;
     };
     /// The left edge of each block, then that of the lines.
-    std::vector<double> edges(bool withProducts) const;
-    bool hasRoomForProducts() const;
+    std::vector<double> edgesWith(OperandBlock::Kind last) const;
+    std::vector<double> edges() const;
     double cellHeight() const;
     std::optional<Place> placeAt(QPointF point) const;
     const OperandBlock::Cell& cellAt(Place place) const;

@@ -127,7 +127,9 @@ void PictureView::finishDrawing(Drawing drawing, int number) {
         traceFootprint();
     }
     if (isNew) {
-        setPointer(underMouse() ? std::optional(pointer_) : std::nullopt);
+        // A pointer at rest reads each new picture, but never takes the place of a pick.
+        const bool pointing = std::exchange(hover_, std::nullopt) && !pick_;
+        setPointer(pointing ? std::optional(pointer_) : std::nullopt);
         revealPick();
         emit pictureDrawn();
     }

@@ -159,19 +159,21 @@ Subject nodeSubject(const Session& session, NodeRef ref, const StepPtr& step) {
     return subject;
 }
 
-/// "pass 2" or "Exp", for a tensor that exists only inside a step.
-QString nameInside(const Step& step, const TensorRecord& record) {
+/// A tensor that exists only inside a step.
+Exhibit exhibitInside(const Step& step, const TensorRecord& record) {
+    bool readByCall = false;
     for (const CallRecord& call : step.calls) {
         if (holds(call.outputs, record)) {
-            return toQString(kernelTitle(call.kernel)) + " result";
+            return {toQString(kernelTitle(call.kernel)) + " result"};
         }
         for (size_t pass = 0; pass < call.passes.size(); ++pass) {
             if (call.passes[pass].output == record) {
-                return QString("pass %1 result").arg(pass + 1);
+                return {QString("pass %1 result").arg(pass + 1)};
             }
         }
+        readByCall = readByCall || holds(call.inputs, record);
     }
-    return "constant";
+    return {.name = readByCall ? "constant" : "as stored", .hint = ViewHint::Weights};
 }
 
 /// Narrows a node's subject to one call or pass. Its tensors keep the names that the node has.
@@ -183,7 +185,7 @@ Subject narrowed(const Subject& whole, const QString& operation,
         for (const TensorRecord& record : *records) {
             const int known = whole.find(record);
             subject.exhibits.push_back(known >= 0 ? whole.exhibits[known]
-                                                  : Exhibit{nameInside(*whole.step, record)});
+                                                  : exhibitInside(*whole.step, record));
             setRecord(subject.exhibits.back(), record);
         }
     }
