@@ -2,6 +2,7 @@
 
 #include "ui/explain/field_view.h"
 #include "ui/explain/operand_sheet.h"
+#include "ui/explain/stage_list.h"
 #include "ui/explain/trail.h"
 #include "ui/session/session.h"
 #include "ui/tensor/element_text.h"
@@ -17,25 +18,13 @@ namespace {
 
 constexpr int usualHeight = 146;
 constexpr int compactHeight = 132;
-constexpr int greatestHeight = 200;
+constexpr int scrollBarWidth = 10;
 /// The heading, the trail and the gaps between.
-constexpr int heightAroundSheet = 64;
+constexpr int heightAroundSheet = 62;
 constexpr int fieldWidth = 80;
 constexpr int narrowestWithField = 520;
 
 const char* const invitation = "Click a pixel to see where its value came from.";
-
-std::vector<OperandSheet::Line> linesOf(const Explanation& explanation) {
-    if (explanation.stages.size() <= 1 && !explanation.sumOfProducts) {
-        return {{toQString(explanation.summary)}};
-    }
-    std::vector<OperandSheet::Line> lines;
-    lines.reserve(explanation.stages.size());
-    for (const Explanation::Stage& stage : explanation.stages) {
-        lines.push_back({toQString(stage.text), formatNumber(stage.value, 4)});
-    }
-    return lines;
-}
 
 /// Most nodes make one call, whose operands are the footprint; that spares a pass over the inputs.
 std::vector<Region> footprintsIn(const std::vector<TensorRecord>& inputs,
@@ -84,20 +73,25 @@ ExplainPane::ExplainPane(Session& session, QWidget* parent)
       title_(new theme::ElidedLabel(theme::Role::Text, theme::Font::Strong, Qt::ElideRight)),
       maker_(new theme::ElidedLabel(theme::Role::MutedText)), pager_(new QWidget),
       pageName_(theme::label({}, theme::Role::MutedText)), page_(new QSpinBox),
-      sheet_(new OperandSheet), field_(new FieldView(session)), trail_(new Trail(session)) {
+      scroll_(new QScrollArea), sheet_(new OperandSheet), stages_(new StageList),
+      field_(new FieldView(session)), trail_(new Trail(session)) {
     hint_->setContentsMargins(0, 0, 0, 0);
-    auto* scroll = new QScrollArea;
-    scroll->setWidget(sheet_);
-    scroll->setWidgetResizable(true);
-    scroll->setFocusPolicy(Qt::NoFocus);
-    scroll->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    scroll_->setWidget(sheet_);
+    scroll_->setWidgetResizable(true);
+    scroll_->setFocusPolicy(Qt::NoFocus);
+    scroll_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     field_->setFixedWidth(fieldWidth);
 
+    auto* arithmetic = new QHBoxLayout;
+    arithmetic->setSpacing(theme::margin);
+    // The operands take all the room that they want before the stages grow.
+    arithmetic->addWidget(scroll_, 1000);
+    arithmetic->addWidget(stages_, 1);
     auto* grid = new QGridLayout(body_);
     grid->setContentsMargins(0, 0, 0, 0);
     grid->setVerticalSpacing(3);
     grid->addLayout(makeHeading(), 0, 0, 1, 2);
-    grid->addWidget(scroll, 1, 0);
+    grid->addLayout(arithmetic, 1, 0);
     grid->addWidget(trail_, 2, 0);
     grid->addWidget(field_, 1, 1, 2, 1);
     grid->setRowStretch(1, 1);
@@ -139,7 +133,8 @@ QLayout* ExplainPane::makeHeading() {
     return heading;
 }
 
-void ExplainPane::setRoomy(bool roomy) {
+void ExplainPane::setRoom(int greatestHeight, bool roomy) {
+    greatestHeight_ = greatestHeight;
     roomy_ = roomy;
     fitHeight();
 }
@@ -147,11 +142,10 @@ void ExplainPane::setRoomy(bool roomy) {
 void ExplainPane::fitHeight() {
     if (!explanation_) {
         setFixedHeight(roomy_ ? usualHeight : fontMetrics().height());
-    } else if (!roomy_) {
-        setFixedHeight(compactHeight);
     } else if (!question_->isPassing) {
         const int wanted = sheet_->minimumSizeHint().height() + heightAroundSheet;
-        setFixedHeight(std::clamp(wanted, usualHeight, greatestHeight));
+        setFixedHeight(
+            std::max(std::min(wanted, greatestHeight_), roomy_ ? usualHeight : compactHeight));
     }
 }
 
@@ -228,6 +222,7 @@ void ExplainPane::showExplanation(const Question& question) {
     pageName_->setText(
         QString("%1 (0–%2)").arg(pages.areChannels() ? "channel" : "page").arg(pages.count() - 1));
     pager_->setVisible(pages.count() > 1);
+    stages_->setExplanation(*explanation_);
     showPage();
     hint_->hide();
     body_->show();
@@ -236,8 +231,8 @@ void ExplainPane::showExplanation(const Question& question) {
 
 void ExplainPane::showPage() {
     if (explanation_) {
-        sheet_->setContents(OperandPages(*explanation_).blocksOn(page_->value()),
-                            linesOf(*explanation_));
+        sheet_->setBlocks(OperandPages(*explanation_).blocksOn(page_->value()));
+        scroll_->setMaximumWidth(sheet_->sizeHint().width() + scrollBarWidth);
     }
 }
 

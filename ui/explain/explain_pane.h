@@ -5,6 +5,7 @@
 #include <QWidget>
 
 class QLabel;
+class QScrollArea;
 class QSpinBox;
 
 namespace kernelscope {
@@ -12,6 +13,7 @@ namespace kernelscope {
 class FieldView;
 class OperandSheet;
 class Session;
+class StageList;
 class Trail;
 
 /// "Why is [0, 63, 124, 1] equal to 0.52?": the arithmetic behind one element.
@@ -33,8 +35,8 @@ public:
 
     /// The last answer stays until the next arrives. No question clears it.
     void ask(std::optional<Question> question);
-    /// Whether it keeps its full height with nothing to explain, so that nothing moves on a click.
-    void setRoomy(bool roomy);
+    /// If `roomy`, it keeps its height with nothing to explain, so that nothing moves on a click.
+    void setRoom(int greatestHeight, bool roomy);
 
     Trail& trail() const { return *trail_; }
 
@@ -62,6 +64,7 @@ private:
     std::optional<Explanation> explanation_;
     /// The tensor for which the page was chosen.
     TensorRecord pagedTensor_;
+    int greatestHeight_ = 0;
     bool roomy_ = true;
 
     QLabel* hint_;
@@ -71,7 +74,9 @@ private:
     QWidget* pager_;
     QLabel* pageName_;
     QSpinBox* page_;
+    QScrollArea* scroll_;
     OperandSheet* sheet_;
+    StageList* stages_;
     FieldView* field_;
     Trail* trail_;
 };

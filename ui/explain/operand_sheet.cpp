@@ -22,9 +22,6 @@ constexpr double shortestCell = 16;
 constexpr double tallestCell = 22;
 constexpr double narrowestCell = 38;
 constexpr double signWidth = 17;
-constexpr double lineHeight = 19;
-constexpr double valueGap = 8;
-constexpr double narrowestSentence = 170;
 
 bool isPadding(const OperandBlock& block, const OperandBlock::Cell& cell) {
     return !cell.source && block.kind != Kind::Products;
@@ -52,6 +49,14 @@ QColor tintOf(Kind kind, double strength) {
     return tint;
 }
 
+int rowsOf(const std::vector<OperandBlock>& blocks) {
+    int rows = 1;
+    for (const OperandBlock& block : blocks) {
+        rows = std::max(rows, block.rows());
+    }
+    return rows;
+}
+
 double cellWidthOf(const OperandBlock& block) {
     const QFontMetricsF metrics(theme::font(Font::Small));
     double width = std::max(narrowestCell, metrics.horizontalAdvance(block.title) / block.columns);
@@ -59,24 +64,6 @@ double cellWidthOf(const OperandBlock& block) {
         width = std::max(width, metrics.horizontalAdvance(cellText(block, cell)) + 7);
     }
     return std::ceil(width);
-}
-
-bool isSentence(const std::vector<OperandSheet::Line>& lines) {
-    return lines.size() == 1 && lines.front().value.isEmpty();
-}
-
-double widthOf(const std::vector<OperandSheet::Line>& lines) {
-    if (isSentence(lines)) {
-        return narrowestSentence;
-    }
-    const QFontMetricsF body(theme::font(Font::Body));
-    const QFontMetricsF strong(theme::font(Font::Strong));
-    double width = 0;
-    for (const OperandSheet::Line& line : lines) {
-        width = std::max(width,
-                         body.horizontalAdvance(line.text) + strong.horizontalAdvance(line.value));
-    }
-    return std::ceil(width + valueGap);
 }
 
 } // namespace
@@ -87,12 +74,10 @@ OperandSheet::OperandSheet(QWidget* parent) : QWidget(parent) {
     setAccessibleName("Operands; the arrow keys choose one, and Enter follows it back");
 }
 
-void OperandSheet::setContents(std::vector<OperandBlock> blocks, std::vector<Line> lines) {
+void OperandSheet::setBlocks(std::vector<OperandBlock> blocks) {
     blocks_ = std::move(blocks);
-    lines_ = std::move(lines);
     cellWidths_.clear();
     std::ranges::transform(blocks_, std::back_inserter(cellWidths_), cellWidthOf);
-    linesWidth_ = widthOf(lines_);
     cursor_.reset();
     updateGeometry();
     update();
@@ -110,7 +95,7 @@ std::vector<double> OperandSheet::edgesWith(Kind last) const {
 
 std::vector<double> OperandSheet::edges() const {
     for (const Kind last : {Kind::Bias, Kind::Products}) {
-        if (edgesWith(last).back() + linesWidth_ <= width()) {
+        if (edgesWith(last).back() - signWidth <= width()) {
             return edgesWith(last);
         }
     }
@@ -118,20 +103,18 @@ std::vector<double> OperandSheet::edges() const {
 }
 
 double OperandSheet::cellHeight() const {
-    int rows = 1;
-    for (const OperandBlock& block : blocks_) {
-        rows = std::max(rows, block.rows());
-    }
-    return std::clamp(std::floor((height() - titleHeight - 1) / rows), shortestCell, tallestCell);
+    return std::clamp(std::floor((height() - titleHeight) / rowsOf(blocks_)), shortestCell,
+                      tallestCell);
+}
+
+QSize OperandSheet::sizeHint() const {
+    const double width = std::max(edgesWith(Kind::Bias).back() - signWidth, 0.0);
+    return QSizeF(width, titleHeight + rowsOf(blocks_) * tallestCell).toSize();
 }
 
 QSize OperandSheet::minimumSizeHint() const {
-    double tallest = lineHeight * static_cast<double>(lines_.size());
-    for (const OperandBlock& block : blocks_) {
-        tallest = std::max(tallest, block.rows() * shortestCell);
-    }
-    return QSizeF(edgesWith(Kind::Weights).back() + linesWidth_, titleHeight + tallest + 1)
-        .toSize();
+    const double width = std::max(edgesWith(Kind::Weights).back() - signWidth, 0.0);
+    return QSizeF(width, titleHeight + rowsOf(blocks_) * shortestCell).toSize();
 }
 
 QRectF OperandSheet::cellRect(int block, int cell) const {
@@ -150,7 +133,6 @@ void OperandSheet::paintEvent(QPaintEvent* /*event*/) {
     for (int block = 0; block < std::ssize(blocks_); ++block) {
         paintBlock(painter, block);
     }
-    paintLines(painter, edges().back());
     if (cursor_ && cellAt(*cursor_).source) {
         painter.setPen(
             QPen(theme::colour(Role::Pick), 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
@@ -191,27 +173,6 @@ void OperandSheet::paintBlock(QPainter& painter, int number) const {
         }
         painter.drawText(rect.adjusted(0, 0, -4, 0), Qt::AlignRight | Qt::AlignVCenter,
                          cellText(block, cell));
-    }
-}
-
-void OperandSheet::paintLines(QPainter& painter, double left) const {
-    if (isSentence(lines_)) {
-        painter.setFont(theme::font(Font::Body));
-        painter.setPen(theme::colour(Role::Text));
-        painter.drawText(QRectF(rect()).adjusted(left, titleHeight + 2, 0, 0), Qt::TextWordWrap,
-                         lines_.front().text);
-        return;
-    }
-    QRectF row(left, titleHeight + 1, linesWidth_, lineHeight);
-    for (const Line& line : lines_) {
-        const bool last = &line == &lines_.back();
-        painter.setFont(theme::font(Font::Body));
-        painter.setPen(theme::colour(last ? Role::Text : Role::MutedText));
-        painter.drawText(row, Qt::AlignLeft | Qt::AlignVCenter, line.text);
-        painter.setFont(theme::font(last ? Font::Strong : Font::Body));
-        painter.setPen(theme::colour(Role::Text));
-        painter.drawText(row, Qt::AlignRight | Qt::AlignVCenter, line.value);
-        row.translate(0, lineHeight);
     }
 }
 

@@ -6,25 +6,19 @@
 
 namespace kernelscope {
 
-/// The arithmetic of one element: blocks of operands, then the steps that combine them.
+/// An element's operands side by side. Each can be chosen, to follow it back.
 class OperandSheet : public QWidget {
     Q_OBJECT
 
 public:
-    /// A line with no value is a sentence, which wraps.
-    struct Line {
-        QString text;
-        QString value;
-    };
-
     explicit OperandSheet(QWidget* parent = nullptr);
 
-    void setContents(std::vector<OperandBlock> blocks, std::vector<Line> lines);
+    void setBlocks(std::vector<OperandBlock> blocks);
     const std::vector<OperandBlock>& blocks() const { return blocks_; }
-    const std::vector<Line>& lines() const { return lines_; }
     /// Empty for a block that there is no room for.
     QRectF cellRect(int block, int cell) const;
 
+    QSize sizeHint() const override;
     QSize minimumSizeHint() const override;
 
 signals:
@@ -44,7 +38,7 @@ private:
         int cell = 0;
         bool operator==(const Place&) const = default;
     };
-    /// The left edge of each block, then that of the lines.
+    /// The left edge of each block, then that of one more.
     std::vector<double> edgesWith(OperandBlock::Kind last) const;
     std::vector<double> edges() const;
     double cellHeight() const;
@@ -53,12 +47,9 @@ private:
     void moveCursor(int key);
     void choose(std::optional<Place> place);
     void paintBlock(QPainter& painter, int number) const;
-    void paintLines(QPainter& painter, double left) const;
 
     std::vector<OperandBlock> blocks_;
-    std::vector<Line> lines_;
     std::vector<double> cellWidths_;
-    double linesWidth_ = 0;
     /// Under the pointer, or where the keyboard is.
     std::optional<Place> cursor_;
 };

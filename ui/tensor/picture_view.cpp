@@ -129,7 +129,7 @@ void PictureView::finishDrawing(Drawing drawing, int number) {
     if (isNew) {
         // A pointer at rest reads each new picture, but never takes the place of a pick.
         const bool pointing = std::exchange(hover_, std::nullopt) && !pick_;
-        setPointer(pointing ? std::optional(pointer_) : std::nullopt);
+        setPointer(pointing ? std::optional(mapFromGlobal(pointer_)) : std::nullopt);
         revealPick();
         emit pictureDrawn();
     }
@@ -234,11 +234,14 @@ void PictureView::paintEvent(QPaintEvent* /*event*/) {
         annotator.paintPick(*pick_);
     }
     if (hover_ && !dragging_) {
-        annotator.paintReadout(readout(), pointer_);
+        annotator.paintReadout(readout(), mapFromGlobal(pointer_));
     }
 }
 
 void PictureView::resizeEvent(QResizeEvent* /*event*/) {
+    if (!isBehind()) {
+        setPointer(std::nullopt);
+    }
     redraw();
 }
 
@@ -261,7 +264,9 @@ std::optional<int64_t> PictureView::elementAt(QPointF pixel) const {
 }
 
 void PictureView::setPointer(std::optional<QPointF> pixel) {
-    pointer_ = pixel.value_or(pointer_);
+    if (pixel) {
+        pointer_ = mapToGlobal(*pixel);
+    }
     const std::optional<int64_t> index = pixel ? elementAt(*pixel) : std::nullopt;
     if (std::exchange(hover_, index) != index) {
         update();
@@ -306,7 +311,8 @@ void PictureView::mouseReleaseEvent(QMouseEvent* event) {
 }
 
 void PictureView::mouseDoubleClickEvent(QMouseEvent* event) {
-    if (const auto index = elementAt(event->position()); index && !isBehind()) {
+    // The first click may have moved things, by opening an explanation.
+    if (const auto index = pick_ ? pick_ : elementAt(event->position()); index && !isBehind()) {
         emit opened(*index);
     }
 }

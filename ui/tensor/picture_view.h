@@ -93,6 +93,7 @@ private:
     std::shared_ptr<const Ints> footprint_;
     std::vector<QRectF> outline_;
 
+    /// On the screen, since a step may move the widget under it.
     QPointF pointer_;
     std::optional<int64_t> hover_;
     std::optional<QPointF> press_;

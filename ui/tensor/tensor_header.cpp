@@ -32,7 +32,7 @@ QString detailOf(const Subject& subject, int main) {
 
 TensorHeader::TensorHeader(Session& session, ViewSettings& settings, QWidget* parent)
     : QWidget(parent), session_(session),
-      name_(new theme::ElidedLabel(theme::Role::Text, theme::Font::Strong)),
+      name_(new theme::ElidedLabel(theme::Role::Text, theme::Font::Strong, Qt::ElideLeft)),
       detail_(new theme::ElidedLabel(theme::Role::MutedText, theme::Font::Small, Qt::ElideRight)),
       runTo_(theme::button("Run to here", "Run as far as this node (Ctrl+F10)", "run-to")),
       fit_(theme::button({}, "Fit the picture (Space). The wheel, + and − zoom", "fit")),

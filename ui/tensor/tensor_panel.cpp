@@ -144,7 +144,7 @@ void TensorPanel::resizeEvent(QResizeEvent* /*event*/) {
 
 void TensorPanel::fitHeights() {
     const bool roomy = height() >= roomyHeight;
-    explain_->setRoomy(roomy);
+    explain_->setRoom(height() * 2 / 5, roomy);
     summary_->setHistogramHeight(roomy ? 68 : pickedIndex() ? 0 : 54);
 }
 

@@ -45,7 +45,8 @@ private slots:
         const QString value = formatNumber(output.number(output.shape().indexOf({0, 2, 3, 1})), 4);
         QCOMPARE(test.text("question"), QString("Why is [0, 2, 3, 1] equal to %1?").arg(value));
         QCOMPARE(litInInput(test), std::vector{QRectF(3, 2, 3, 3)});
-        QCOMPARE(sheetOf(test).lines().back().value, value);
+        QCOMPARE(test.text("stages"), "sum of 27 products\n+ bias 0.5\nRelu");
+        QCOMPARE(test.text("totals").section('\n', -1), value);
 
         // The products of all channels and the bias make the value.
         double sum = sheetOf(test).blocks().back().cells.front().value;
@@ -151,7 +152,7 @@ private slots:
         QCOMPARE(test.text("tensorName"), "log");
         QCOMPARE(test.picture().pick(), 7);
         QCOMPARE(test.text("question"), "Why is [2, 1] equal to −inf?");
-        QVERIFY(sheetOf(test).lines().front().text.contains("Log(0) = −inf"));
+        QCOMPARE(test.text("stages"), "Log(0) = −inf");
         QCOMPARE(test.pictureUnder("input 0 · relu").footprint(), std::vector{QRectF(1, 2, 1, 1)});
     }
 };
