@@ -66,7 +66,7 @@ QString askForInputFile(QWidget* parent) {
 
 InputsPanel::InputsPanel(Session& session)
     : session_(session), content_(new QWidget),
-      empty_(theme::emptyState("This model has no inputs.")),
+      empty_(theme::emptyState("A model's inputs are set up here, if it has any.")),
       chooser_(new theme::DropDown({}, "The input to set up", "Input: ")), preview_(new QLabel),
       origin_(new theme::ElidedLabel), summary_(new theme::ElidedLabel(Role::MutedText)),
       fillIn_(theme::button("Fill in", "Use the built-in photo, or seeded noise")),
@@ -218,10 +218,11 @@ void InputsPanel::showEvent(QShowEvent* event) {
 }
 
 void InputsPanel::listInputs() {
-    if (!isVisible() || !session_.model()) {
+    if (!isVisible()) {
         return;
     }
-    const std::vector<std::string> names = session_.document().inputNames();
+    const auto names =
+        session_.model() ? session_.document().inputNames() : std::vector<std::string>();
     if (std::exchange(names_, names) != names) {
         QStringList choices;
         std::ranges::transform(names, std::back_inserter(choices), toQString);

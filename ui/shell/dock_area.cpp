@@ -33,7 +33,7 @@ public:
         connect(close, &QToolButton::clicked, dock, &QWidget::close);
 
         auto* row = new QHBoxLayout(this);
-        row->setContentsMargins(theme::margin, 0, 2, 2);
+        row->setContentsMargins(theme::margin, 0, 2, 1);
         row->addWidget(title, 1);
         row->addWidget(close);
     }
@@ -200,6 +200,7 @@ void DockArea::updateTitles() {
     }
     for (QTabBar* tabs : findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) {
         tabs->setElideMode(Qt::ElideNone);
+        tabs->setDrawBase(false);
     }
 }
 

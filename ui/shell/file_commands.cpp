@@ -149,7 +149,10 @@ bool FileCommands::settleUnsavedEdits() {
     if (!session_.document().hasUnsavedEdits()) {
         return true;
     }
-    QMessageBox question(QMessageBox::NoIcon, "Unsaved edits", "Save your edits as a project?",
+    const bool hasFile = !session_.document().projectPath().empty();
+    QMessageBox question(QMessageBox::NoIcon, "Unsaved edits",
+                         hasFile ? "Save your edits to the project?"
+                                 : "Save your edits as a project?",
                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window_);
     question.setInformativeText(
         "A project keeps the inputs, flags, breakpoints, watches, shader edits and position.");

@@ -66,7 +66,7 @@ MainWindow::MainWindow(Session& session)
     toolBar_->hide();
     setStatusBar(new StatusBar(session, *commands_));
 
-    connect(&session, &Session::modelChanged, this, &MainWindow::showModel);
+    connect(&session.document(), &Document::openingChanged, this, &MainWindow::choosePage);
     connect(&session, &Session::panelRequested, docks_, &DockArea::reveal);
     connect(&session.settings(), &Settings::edited, this, &MainWindow::updateTitle);
     connect(&session.document(), &Document::saved, this, &MainWindow::updateTitle);
@@ -87,16 +87,19 @@ void MainWindow::applyRememberedTheme() {
     theme::apply(QSettings().value("theme") == "light" ? theme::Mode::Light : theme::Mode::Dark);
 }
 
-void MainWindow::showModel() {
-    if (pages_->currentWidget() == docks_) {
-        return;
+/// The panels come up as soon as a model starts to open, so that their layout overlaps its loading.
+void MainWindow::choosePage() {
+    const bool hasModel = session_.model() || !session_.document().opening().empty();
+    toolBar_->setVisible(hasModel);
+    if (!hasModel) {
+        pages_->setCurrentWidget(startScreen_);
+    } else if (pages_->currentWidget() != docks_) {
+        // The panels are arranged for the size that they are first shown at.
+        layout()->activate();
+        docks_->resize(pages_->size());
+        pages_->setCurrentWidget(docks_);
+        docks_->setFocus();
     }
-    toolBar_->show();
-    layout()->activate();
-    // The panels are arranged for the size that they are first shown at.
-    docks_->resize(pages_->size());
-    pages_->setCurrentWidget(docks_);
-    docks_->setFocus();
 }
 
 void MainWindow::updateTitle() {

@@ -44,7 +44,7 @@ private:
     void addHelpMenu();
     /// An action that needs an open model.
     QAction* needingModel(QAction* action);
-    void showModel();
+    void choosePage();
     void updateTitle();
 
     Session& session_;

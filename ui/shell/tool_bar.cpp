@@ -59,12 +59,14 @@ void ToolBar::addInputButton(QAction* chooseInput) {
     addWidget(input_);
     connect(&session_, &Session::modelChanged, this, &ToolBar::describeInputs);
     connect(&session_.document(), &Document::inputsChanged, this, &ToolBar::describeInputs);
+    describeInputs();
 }
 
 void ToolBar::describeInputs() {
     const std::vector<PreparedInput>& inputs = session_.document().inputs();
     const bool filledIn = std::ranges::any_of(inputs, &PreparedInput::filledIn);
-    QString text = inputs.empty() ? "No input" : formatCount(std::ssize(inputs), "input");
+    input_->setEnabled(session_.model() != nullptr);
+    QString text = inputs.empty() ? "Input" : formatCount(std::ssize(inputs), "input");
     if (inputs.size() == 1) {
         text =
             fontMetrics().elidedText(toQString(inputs.front().description), Qt::ElideMiddle, 150);

@@ -60,6 +60,13 @@ private slots:
         QCOMPARE(test.currentName(), "y");
     }
 
+    void aFirstFileThatFailsLeavesTheStartScreen() {
+        TestWindow test;
+        test.drop({test.write("blank.pb", "")});
+        QVERIFY(test.banner().startsWith("blank.pb: "));
+        QVERIFY(test.find("startScreen")->isVisible());
+    }
+
     void badFilesLeaveWhatIsOpen() {
         TestWindow test;
         test.openSample();

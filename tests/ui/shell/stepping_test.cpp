@@ -4,8 +4,12 @@
 #include "tests/ui/support/test_window.h"
 #include "ui/session/document.h"
 #include "ui/session/run_controller.h"
+#include "ui/session/settings.h"
 #include "ui/theme/widgets.h"
 
+#include <QApplication>
+#include <QDockWidget>
+#include <QRandomGenerator>
 #include <QSlider>
 #include <QTest>
 
@@ -155,6 +159,46 @@ private slots:
         test.openText(sumModel(2));
         test.press(Qt::Key_F8);
         QCOMPARE(test.banner(), "No NaN or infinity arises in this run.");
+    }
+
+    /// Whatever is pressed, however soon, the window comes to rest and then runs right.
+    void survivesCommandsInAnyOrder() {
+        TestWindow test;
+        const QStringList models{
+            test.write("sum.pbtxt", sumModel(17)), test.write("loop.pbtxt", whileModel()),
+            test.write("branch.pbtxt", branchModel()), test.write("log.pbtxt", logOfZeroModel()),
+            test.write("odd.pbtxt", chainModel(3) + textNode("y", "Odd", {"n2"}))};
+        const QList<QKeySequence> keys{{"F5"},     {"F6"},        {"F7"},       {"F8"},
+                                       {"F9"},     {"F10"},       {"F10"},      {"F11"},
+                                       {"F11"},    {"Shift+F11"}, {"Shift+F5"}, {"Ctrl+F10"},
+                                       {"Ctrl+D"}, {"Ctrl+R"},    {"Ctrl+1"},   {"Ctrl+2"}};
+        const QList<QDockWidget*> docks = test.window.findChildren<QDockWidget*>();
+        QRandomGenerator random(7);
+        const auto any = [&](const auto& list) { return list[random.bounded(list.size())]; };
+        for (int action = 0; action < 1500; ++action) {
+            QApplication::setActiveWindow(&test.window);
+            const int choice = random.bounded(30);
+            if (choice == 0) {
+                test.session.document().open(any(models).toStdString());
+            } else if (choice == 1) {
+                test.session.settings().setOnCpu(random.bounded(2) == 0);
+            } else if (choice == 2) {
+                test.session.controller().seek(random.bounded(40));
+            } else if (choice == 3) {
+                test.session.controller().runOnly({mainGraph, test.session.model() ? 0 : noNode});
+            } else if (choice < 7) {
+                emit test.session.panelRequested(any(docks)->objectName());
+            } else {
+                QTest::keySequence(&test.window, any(keys));
+            }
+            QTest::qWait(random.bounded(3));
+            QVERIFY(test.session.position().step < std::ssize(test.session.trace()));
+        }
+        test.session.controller().pause();
+        test.settle();
+        test.open(models.front());
+        test.press(Qt::Key_F5);
+        QVERIFY(std::abs(test.tensorOf("y").number(0) - 17 * test.tensorOf("x").number(0)) < 1e-4);
     }
 
     void aLostContextEndsTheRunAndTheNextGetsANewOne() {
