@@ -112,30 +112,30 @@ public:
     /// is dropped if another run starts first, so ask again on runStarted().
     template <typename Work, typename Done>
     void withRun(QObject* receiver, const std::string& kind, Work work, Done done,
-                 Failure failed = {}) {
+                 const Failure& failed = {}) {
         postToRun(
             receiver, kind,
             [work = std::move(work), done = std::move(done)](Run& run) mutable {
                 return answer(std::move(done), work(run));
             },
-            std::move(failed));
+            failed);
     }
 
     /// `work()` runs on the thread pool. Use it for layout, statistics and pictures, so that
     /// progress is shown and isIdle() waits for them.
     template <typename Work, typename Done>
     void inBackground(QObject* receiver, const std::string& kind, Work work, Done done,
-                      Failure failed = {}) {
+                      const Failure& failed = {}) {
         postToPool(
             receiver, kind,
             [work = std::move(work), done = std::move(done)]() mutable {
                 return answer(std::move(done), work());
             },
-            std::move(failed));
+            failed);
     }
 
     void requestTensor(QObject* receiver, const std::string& kind, const TensorRecord& record,
-                       std::function<void(Tensor)> done, Failure failed = {});
+                       std::function<void(Tensor)> done, const Failure& failed = {});
     void cancel(QObject* receiver, const std::string& kind);
     /// Nothing is loading, running or waiting for an answer.
     bool isIdle() const;

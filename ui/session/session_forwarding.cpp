@@ -81,9 +81,9 @@ NodeState Session::stateOf(NodeRef node) const {
 }
 
 void Session::requestTensor(QObject* receiver, const std::string& kind, const TensorRecord& record,
-                            std::function<void(Tensor)> done, Failure failed) {
+                            std::function<void(Tensor)> done, const Failure& failed) {
     const auto read = [record](Run& run) { return run.tensor(record); };
-    withRun(receiver, kind, read, std::move(done), std::move(failed));
+    withRun(receiver, kind, read, std::move(done), failed);
 }
 
 void Session::cancel(QObject* receiver, const std::string& kind) {
