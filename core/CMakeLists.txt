@@ -17,6 +17,6 @@ embed_resources(kernelscope_core samples)
 add_schemas(kernelscope_core)
 
 # Integers wrap, and loops that hold comparisons and square roots are vectorised.
-file(GLOB hot_sources CONFIGURE_DEPENDS cpu/*.cpp picture/render.cpp tensor/statistics.cpp)
+file(GLOB hot_sources CONFIGURE_DEPENDS compare/difference.cpp cpu/*.cpp picture/render.cpp tensor/statistics.cpp)
 set_source_files_properties(${hot_sources}
     PROPERTIES COMPILE_OPTIONS "-ftree-vectorize;-fwrapv;-fno-math-errno;-fno-trapping-math")

@@ -1,6 +1,7 @@
 #include "core/analysis/explain.h"
 #include "core/analysis/recorded_call.h"
 
+#include <ranges>
 #include <unordered_set>
 
 namespace kernelscope {
@@ -54,8 +55,8 @@ std::vector<Region> regionsBehind(Run& run, const Element& element,
         return masks.try_emplace(tensor.buffer, tensor.spec.shape.count()).first->second;
     };
     maskOf(element.tensor).at(element.index) = 1;
-    for (auto next = calls.rbegin(); next != calls.rend(); ++next) {
-        const CallRecord& call = **next;
+    for (const CallRecord* next : std::views::reverse(calls)) {
+        const CallRecord& call = *next;
         for (const TensorRecord& output : call.outputs) {
             if (!masks.contains(output.buffer)) {
                 continue;

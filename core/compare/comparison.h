@@ -61,7 +61,8 @@ public:
     static constexpr double defaultTolerance = 1e-3;
 
     /// At most one side may be a recording.
-    Comparison(Side a, Side b, OrderCache& orders, double tolerance = defaultTolerance);
+    Comparison(const Side& a, const Side& b, OrderCache& orders,
+               double tolerance = defaultTolerance);
     ~Comparison();
 
     const Side& side(SideId id) const;
@@ -85,7 +86,7 @@ public:
     Run* run(SideId id);
 
 private:
-    class State;
+    struct State;
     std::unique_ptr<State> state_;
 };
 

@@ -2,6 +2,8 @@
 
 #include "core/kernels/geometry.h"
 
+#include <cmath>
+
 namespace kernelscope::cpu {
 
 /// Calls `body(begin, end)` on parts of 0..count, on several threads if `count * cost` elements
@@ -23,12 +25,12 @@ void forEachRow(const kernel::IndexSpace& space, const std::function<void(const 
 /// Maximum and minimum that keep NaN.
 template <typename T>
 T larger(T a, T b) {
-    return a > b || a != a ? a : b;
+    return a > b || std::isnan(a) ? a : b;
 }
 
 template <typename T>
 T smaller(T a, T b) {
-    return a < b || a != a ? a : b;
+    return a < b || std::isnan(a) ? a : b;
 }
 
 } // namespace kernelscope::cpu

@@ -112,8 +112,11 @@ void run(const kernel::Scatter& scatter, Operands& operands) {
         const T* update = operands.inputs[2].values<T>().data();
         for (const int64_t slice : slices) {
             for (T& target : std::span(output + slice * layout.inner, layout.inner)) {
-                target = scatter.add ? target + *update : *update;
-                ++update;
+                if (scatter.add) {
+                    target += *update++;
+                } else {
+                    target = *update++;
+                }
             }
         }
     });

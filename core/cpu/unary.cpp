@@ -17,7 +17,9 @@ void mapSigned(kernel::UnaryOp op, const auto& map) {
     case Abs:
         return map([](T x) { return x <= 0 ? T{0} - x : x; });
     case Sign:
-        return map([](T x) { return x > 0 ? T{1} : x == 0 || x != x ? x : static_cast<T>(-1); });
+        return map([](T x) {
+            return x > 0 ? T{1} : x == 0 || std::isnan(x) ? x : static_cast<T>(-1);
+        });
     case Relu:
         return map([](T x) { return larger(x, T{0}); });
     default:
@@ -102,16 +104,19 @@ void mapAny(const kernel::Unary& unary, const auto& map) {
     if (op == Square) {
         return map([](T x) { return x * x; });
     }
-    if constexpr (std::is_same_v<T, Complex>) {
-        mapAnalytic<T>(op, map);
-    } else if (op == Abs || op == Sign || op == Relu || op == Relu6) {
-        mapSigned<T>(op, map);
-    } else if constexpr (std::is_integral_v<T>) {
-        mapInteger<T>(op, map);
-    } else if (op == Reciprocal || op == Sqrt || op == Exp || op == Log) {
-        mapAnalytic<T>(op, map);
-    } else {
-        mapFloat<T>(unary, map);
+    if constexpr (!std::is_integral_v<T>) {
+        if (op == Reciprocal || op == Sqrt || op == Exp || op == Log) {
+            return mapAnalytic<T>(op, map);
+        }
+    }
+    if constexpr (std::is_arithmetic_v<T>) {
+        if (op == Abs || op == Sign || op == Relu || op == Relu6) {
+            mapSigned<T>(op, map);
+        } else if constexpr (std::is_integral_v<T>) {
+            mapInteger<T>(op, map);
+        } else {
+            mapFloat<T>(unary, map);
+        }
     }
 }
 

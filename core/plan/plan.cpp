@@ -2,6 +2,8 @@
 
 #include "core/plan/node_order.h"
 
+#include <ranges>
+
 namespace kernelscope {
 namespace {
 
@@ -131,15 +133,15 @@ private:
         for (int position = static_cast<int>(order_.nodes.size()) - 1; position >= 0; --position) {
             auto& operands = schedule_.instructions[position].operands;
             // Backwards, so that a tensor read twice by one node is taken by the second read.
-            for (auto operand = operands.rbegin(); operand != operands.rend(); ++operand) {
-                if (released[operand->slot]) {
+            for (Instruction::Operand& operand : std::views::reverse(operands)) {
+                if (released[operand.slot]) {
                     continue;
                 }
-                released[operand->slot] = true;
-                if (const int loop = loopThatKeeps(operand->slot, position); loop != noLoop) {
-                    schedule_.loops[loop].releases.push_back(operand->slot);
+                released[operand.slot] = true;
+                if (const int loop = loopThatKeeps(operand.slot, position); loop != noLoop) {
+                    schedule_.loops[loop].releases.push_back(operand.slot);
                 } else {
-                    operand->lastUse = true;
+                    operand.lastUse = true;
                 }
             }
         }

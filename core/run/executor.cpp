@@ -94,21 +94,21 @@ void Executor::proceedWithCall(Level& caller, Values values) {
     }
 }
 
-void Executor::step() {
+void Executor::step(const Interceptor& intercept) {
     Level& level = stack_.back();
     const Frame& frame = level.frame;
     const Node& node = frame.node();
-    const int occurrence = occurrences_[frame.graphId()][frame.instruction().node]++;
+    const Step place{.graph = frame.graphId(),
+                     .node = frame.instruction().node,
+                     .position = frame.position(),
+                     .depth = static_cast<int>(stack_.size()) - 1,
+                     .scope = frame.scope(),
+                     .occurrence = occurrences_[frame.graphId()][frame.instruction().node]++};
     if (recorder_) {
-        recorder_->beginStep({.graph = frame.graphId(),
-                              .node = frame.instruction().node,
-                              .position = frame.position(),
-                              .depth = static_cast<int>(stack_.size()) - 1,
-                              .scope = frame.scope(),
-                              .occurrence = occurrence});
+        recorder_->beginStep(place);
     }
     try {
-        executeNode(level, occurrence);
+        executeNode(level, place, intercept);
     } catch (const std::exception&) {
         const Error error = currentError().atNode(node.name);
         if (recorder_) {
@@ -124,7 +124,7 @@ void Executor::step() {
     settle();
 }
 
-void Executor::executeNode(Level& level, int occurrence) {
+void Executor::executeNode(Level& level, const Step& place, const Interceptor& intercept) {
     Frame& frame = level.frame;
     const bool alive = level.invocation || !frame.isDead();
     const Values inputs = level.invocation ? Values() : frame.takeInputs();
@@ -136,10 +136,13 @@ void Executor::executeNode(Level& level, int occurrence) {
     }
     Values outputs;
     if (alive) {
-        sink_.beginNode(frame.node(), occurrence);
+        sink_.beginNode(frame.node(), place.occurrence);
         outputs = evaluate(level, inputs);
         frame.applyFeeds(outputs);
-        applyReplacements(frame, occurrence, outputs);
+        applyReplacements(place, outputs);
+        if (intercept) {
+            intercept(place, inputs, outputs);
+        }
         collectComputed(frame, outputs);
     }
     if (recorder_) {
@@ -182,11 +185,11 @@ Values Executor::evaluate(Level& level, const Values& inputs) {
     }
 }
 
-void Executor::applyReplacements(const Frame& frame, int occurrence, Values& outputs) {
+void Executor::applyReplacements(const Step& place, Values& outputs) {
     for (const Replacement& replacement : setup_.replacements) {
-        if (replacement.graph == frame.graphId() &&
-            replacement.tensor.node == frame.instruction().node &&
-            replacement.occurrence == occurrence && replacement.tensor.port < std::ssize(outputs)) {
+        if (replacement.graph == place.graph && replacement.tensor.node == place.node &&
+            replacement.occurrence == place.occurrence &&
+            replacement.tensor.port < std::ssize(outputs)) {
             outputs[replacement.tensor.port] = backend_.adopt(replacement.value);
         }
     }

@@ -15,7 +15,7 @@ public:
     Executor(const RunSetup& setup, const Plan& plan, Backend& backend, Recorder* recorder);
 
     bool finished() const { return stack_.empty(); }
-    void step();
+    void step(const Interceptor& intercept);
 
     const RunCounters& counters() const { return sink_.counters(); }
     /// In the order of the plan's fetches; dead where nothing was computed.
@@ -40,9 +40,9 @@ private:
     void returnFromFrame();
     void proceedWithCall(Level& caller, Values values);
 
-    void executeNode(Level& level, int occurrence);
+    void executeNode(Level& level, const Step& place, const Interceptor& intercept);
     Values evaluate(Level& level, const Values& inputs);
-    void applyReplacements(const Frame& frame, int occurrence, Values& outputs);
+    void applyReplacements(const Step& place, Values& outputs);
     void collectComputed(const Frame& frame, const Values& outputs);
 
     const RunSetup& setup_;

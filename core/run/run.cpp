@@ -31,9 +31,9 @@ struct Run::State {
     void claimBackend() { backend.configure(setup.flags, setup.shaders); }
     History* history() const { return recorder ? recorder->history() : nullptr; }
 
-    void step() {
+    void step(const Interceptor& intercept = {}) {
         try {
-            executor.step();
+            executor.step(intercept);
         } catch (const Error& error) {
             failure = error;
             // A shader may have met the first fault, and later nodes only its consequences.
@@ -77,10 +77,10 @@ bool Run::finished() const {
     return state_->executor.finished();
 }
 
-void Run::step() {
+void Run::step(const Interceptor& intercept) {
     if (!finished()) {
         state_->claimBackend();
-        state_->step();
+        state_->step(intercept);
     }
 }
 

@@ -46,6 +46,9 @@ struct Fetched {
     Tensor value;
 };
 
+/// Is given a step's place (its graph, node, position, scope and occurrence) and its values.
+using Interceptor = std::function<void(const Step& place, const Values& inputs, Values& outputs)>;
+
 /// One execution of a model, node by node. The backend must outlive it, and it stays on the
 /// backend's thread. Several runs may share a backend.
 class Run {
@@ -67,7 +70,8 @@ public:
     /// Whether all nodes have run, or one has failed.
     bool finished() const;
     /// Runs one node, which adds one step to the trace. A failure is recorded, then thrown.
-    void step();
+    /// If the node is alive, `intercept` may change its outputs before anything reads them.
+    void step(const Interceptor& intercept = {});
     /// Runs what remains and reads the fetches back, in the order of RunSetup::fetches, followed
     /// by the others for `fetchAll`.
     std::vector<Fetched> complete();

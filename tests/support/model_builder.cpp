@@ -25,7 +25,10 @@ ModelBuilder& ModelBuilder::node(const std::string& name, const std::string& op,
     for (const auto& [key, value] : attributes) {
         node.attributes.set(key, value);
     }
-    model_.graphs.back().add(std::move(node));
+    const NodeId id = model_.graphs.back().add(std::move(node));
+    if (op == "Placeholder") {
+        model_.inputs.push_back({name, {id}});
+    }
     inputs_.back().push_back(std::move(inputs));
     return *this;
 }
@@ -52,6 +55,7 @@ ModelBuilder& ModelBuilder::function(const std::string& name, const Names& argum
 std::shared_ptr<Model> ModelBuilder::build() const {
     auto model = std::make_shared<Model>();
     model->graphs = model_.graphs;
+    model->inputs = model_.inputs;
     model->functionIds = model_.functionIds;
     for (size_t id = 0; id < model->graphs.size(); ++id) {
         Graph& graph = model->graphs[id];

@@ -1,0 +1,81 @@
+#include "core/compare/verdict.h"
+
+namespace kernelscope {
+namespace {
+
+std::string whyItDiffers(const NodeComparison& node) {
+    switch (node.own.kind) {
+    case Difference::Kind::Overflow:
+        return "it overflows to infinity on one side only";
+    case Difference::Kind::Nan:
+        return "it gives NaN on one side only";
+    case Difference::Kind::Shape:
+        return "its shape differs between the sides";
+    case Difference::Kind::Values:
+        break;
+    }
+    const StepPtr& step = node.a.step ? node.a.step : node.b.step;
+    return fmt::format("{}its values differ by {:.2g} of their largest magnitude",
+                       step->inputs.empty() ? "" : "given the same inputs, ", node.own.error);
+}
+
+/// The nodes across which the accumulated error grows most.
+std::string whereErrorBuildsUp(const std::vector<NodeComparison>& nodes) {
+    constexpr size_t mostNamed = 3;
+    std::vector<std::pair<double, const NodeComparison*>> rises;
+    double highest = 0;
+    for (const NodeComparison& node : nodes) {
+        if (node.accumulated.error > highest) {
+            rises.emplace_back(node.accumulated.error - highest, &node);
+            highest = node.accumulated.error;
+        }
+    }
+    std::ranges::stable_sort(rises, std::greater<>(),
+                             &std::pair<double, const NodeComparison*>::first);
+    rises.resize(std::min(rises.size(), mostNamed));
+    std::string names;
+    for (size_t index = 0; index < rises.size(); ++index) {
+        const char* separator = index == 0 ? "" : index + 1 == rises.size() ? " and " : ", ";
+        names += fmt::format("{}'{}'", separator, rises[index].second->name);
+    }
+    return names;
+}
+
+} // namespace
+
+Verdict verdictOn(const Comparison& comparison, std::optional<double> fetchError) {
+    const std::vector<NodeComparison>& nodes = comparison.nodes();
+    double error = fetchError.value_or(0);
+    Verdict verdict;
+    for (size_t index = 0; index < nodes.size(); ++index) {
+        error = fetchError ? error : std::max(error, nodes[index].accumulated.error);
+        if (!verdict.culprit && nodes[index].own.error > comparison.tolerance()) {
+            verdict.culprit = index;
+        }
+    }
+    verdict.agree = error <= comparison.tolerance();
+
+    if (verdict.culprit) {
+        const NodeComparison& node = nodes[*verdict.culprit];
+        const StepPtr& step = node.a.step ? node.a.step : node.b.step;
+        const std::string who =
+            fmt::format("'{}' ({}{})", node.name, node.op,
+                        step->scope ? ", in " + scopePath(step->scope.get()) : "");
+        verdict.sentence = verdict.agree
+                               ? fmt::format("The outputs agree, although {} does not: {}.", who,
+                                             whyItDiffers(node))
+                               : fmt::format("{} is to blame: {}.", who, whyItDiffers(node));
+    } else if (!verdict.agree) {
+        verdict.sentence = fmt::format(
+            "The outputs differ, but no single node is to blame: the error builds up most in {}.",
+            whereErrorBuildsUp(nodes));
+    } else if (error == 0) {
+        verdict.sentence = "They agree: the outputs are identical.";
+    } else {
+        verdict.sentence = fmt::format(
+            "They agree: the outputs differ by at most {:.2g} of their largest magnitude.", error);
+    }
+    return verdict;
+}
+
+} // namespace kernelscope
