@@ -83,7 +83,7 @@ ExplainPane::ExplainPane(Session& session, QWidget* parent)
     field_->setFixedWidth(fieldWidth);
 
     auto* arithmetic = new QHBoxLayout;
-    arithmetic->setSpacing(theme::margin);
+    arithmetic->setSpacing(theme::spacing);
     // The operands take all the room that they want before the stages grow.
     arithmetic->addWidget(scroll_, 1000);
     arithmetic->addWidget(stages_, 1);
@@ -151,6 +151,14 @@ void ExplainPane::fitHeight() {
 
 void ExplainPane::resizeEvent(QResizeEvent* /*event*/) {
     field_->setVisible(width() >= narrowestWithField);
+    fitSheet();
+}
+
+/// The stages stay next to the operands, however many of those fit.
+void ExplainPane::fitSheet() {
+    const int others = stages_->minimumSizeHint().width() + (field_->isHidden() ? 0 : fieldWidth) +
+                       3 * theme::spacing;
+    scroll_->setMaximumWidth(sheet_->widthWithin(width() - others) + scrollBarWidth);
 }
 
 void ExplainPane::ask(std::optional<Question> question) {
@@ -223,6 +231,9 @@ void ExplainPane::showExplanation(const Question& question) {
         QString("%1 (0–%2)").arg(pages.areChannels() ? "channel" : "page").arg(pages.count() - 1));
     pager_->setVisible(pages.count() > 1);
     stages_->setExplanation(*explanation_);
+    trail_->setHint(question.isPassing               ? "Click to keep this element."
+                    : explanation_->operands.empty() ? ""
+                                                     : "Click an operand to follow it back.");
     showPage();
     hint_->hide();
     body_->show();
@@ -232,7 +243,7 @@ void ExplainPane::showExplanation(const Question& question) {
 void ExplainPane::showPage() {
     if (explanation_) {
         sheet_->setBlocks(OperandPages(*explanation_).blocksOn(page_->value()));
-        scroll_->setMaximumWidth(sheet_->sizeHint().width() + scrollBarWidth);
+        fitSheet();
     }
 }
 

@@ -55,6 +55,7 @@ private:
     void showPage();
     void showHint(const QString& text);
     void fitHeight();
+    void fitSheet();
 
     Session& session_;
     std::optional<Question> question_;

@@ -29,6 +29,10 @@ OperandBlock::Cell cellOf(const Operand& operand, int64_t term) {
             index >= 0 ? std::optional(Element{operand.tensor, index}) : std::nullopt};
 }
 
+double strength(double value) {
+    return std::isnan(value) ? HUGE_VAL : std::abs(value);
+}
+
 QString rangeText(int64_t first, int64_t last, int64_t count) {
     return last - first == count ? QString() : QString(" %1–%2").arg(first).arg(last - 1);
 }
@@ -75,10 +79,13 @@ int OperandPages::strongest() const {
     const size_t terms = list ? operands.size() : operands.front().values.size();
     for (size_t term = 0; term < terms; ++term) {
         const double value = list ? operands[term].values.front() : operands.front().values[term];
-        sums[term / perPage_] +=
-            explanation_.sumOfProducts ? value * operands[1].values[term] : value;
+        double& sum = sums[term / perPage_];
+        if (explanation_.sumOfProducts) {
+            sum += value * operands[1].values[term];
+        } else if (strength(value) > strength(sum)) {
+            sum = value;
+        }
     }
-    const auto strength = [](double sum) { return std::isnan(sum) ? HUGE_VAL : std::abs(sum); };
     return static_cast<int>(std::ranges::max_element(sums, {}, strength) - sums.begin());
 }
 

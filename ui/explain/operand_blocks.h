@@ -34,7 +34,7 @@ public:
     int count() const { return count_; }
     /// Whether a page is a channel.
     bool areChannels() const { return areChannels_; }
-    /// The page that holds a NaN or infinity, or else the one that adds most to the result.
+    /// The page with a NaN or infinity, or else the largest sum of products, or the largest term.
     int strongest() const;
 
     std::vector<OperandBlock> blocksOn(int page) const;

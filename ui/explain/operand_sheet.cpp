@@ -93,9 +93,9 @@ std::vector<double> OperandSheet::edgesWith(Kind last) const {
     return result;
 }
 
-std::vector<double> OperandSheet::edges() const {
+std::vector<double> OperandSheet::edgesWithin(int room) const {
     for (const Kind last : {Kind::Bias, Kind::Products}) {
-        if (edgesWith(last).back() - signWidth <= width()) {
+        if (edgesWith(last).back() - signWidth <= room) {
             return edgesWith(last);
         }
     }
@@ -107,18 +107,16 @@ double OperandSheet::cellHeight() const {
                       tallestCell);
 }
 
-QSize OperandSheet::sizeHint() const {
-    const double width = std::max(edgesWith(Kind::Bias).back() - signWidth, 0.0);
-    return QSizeF(width, titleHeight + rowsOf(blocks_) * tallestCell).toSize();
+int OperandSheet::widthWithin(int room) const {
+    return static_cast<int>(std::max(edgesWithin(room).back() - signWidth, 0.0));
 }
 
 QSize OperandSheet::minimumSizeHint() const {
-    const double width = std::max(edgesWith(Kind::Weights).back() - signWidth, 0.0);
-    return QSizeF(width, titleHeight + rowsOf(blocks_) * shortestCell).toSize();
+    return QSizeF(widthWithin(0), titleHeight + rowsOf(blocks_) * shortestCell).toSize();
 }
 
 QRectF OperandSheet::cellRect(int block, int cell) const {
-    const std::vector<double> lefts = edges();
+    const std::vector<double> lefts = edgesWithin(width());
     if (lefts[block] == lefts[block + 1]) {
         return {};
     }

@@ -18,7 +18,8 @@ public:
     /// Empty for a block that there is no room for.
     QRectF cellRect(int block, int cell) const;
 
-    QSize sizeHint() const override;
+    /// The width that it would fill, given so much.
+    int widthWithin(int room) const;
     QSize minimumSizeHint() const override;
 
 signals:
@@ -40,7 +41,7 @@ private:
     };
     /// The left edge of each block, then that of one more.
     std::vector<double> edgesWith(OperandBlock::Kind last) const;
-    std::vector<double> edges() const;
+    std::vector<double> edgesWithin(int room) const;
     double cellHeight() const;
     std::optional<Place> placeAt(QPointF point) const;
     const OperandBlock::Cell& cellAt(Place place) const;

@@ -38,6 +38,7 @@ void StageList::setExplanation(const Explanation& explanation) {
     theme::setRole(steps_, sentence ? theme::Role::Text : theme::Role::MutedText);
     totals_->setText(totals.join('\n'));
     totals_->setVisible(!sentence);
+    layout()->activate();
 }
 
 } // namespace kernelscope

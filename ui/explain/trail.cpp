@@ -62,6 +62,10 @@ void Trail::setName(const QString& name) {
     }
 }
 
+void Trail::setHint(const QString& hint) {
+    hint_->setText(hint);
+}
+
 void Trail::followPick() {
     const std::optional<Element>& picked = session_.picked();
     const bool onTrail = picked && !crumbs_.empty() &&
@@ -84,8 +88,6 @@ int Trail::firstShown() const {
 
 void Trail::showCrumbs() {
     const bool followed = crumbs_.size() > 1;
-    hint_->setText(crumbs_.empty() ? "Click to keep this element."
-                                   : "Click an operand to follow it back.");
     hint_->setVisible(!followed);
     for (int place = 0; place < mostShown; ++place) {
         const int number = firstShown() + place;

@@ -24,6 +24,8 @@ public:
     void retrace();
     /// Of the picked element's tensor.
     void setName(const QString& name);
+    /// Shown until an operand has been followed.
+    void setHint(const QString& hint);
 
 private:
     struct Crumb {

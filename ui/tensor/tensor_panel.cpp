@@ -224,6 +224,7 @@ void TensorPanel::showExhibits() {
     summary_->setTensor(exhibit.value, picture && view.mode == View::Mode::Bars);
     body_->layout()->activate();
 
+    stage_->setSubject(subject, feed_->main(), feed_->page(), settings_);
     TensorCard& card = stage_->mainCard();
     if (!picture) {
         const bool failed = subject.step && subject.step->error && !subject.isInput(feed_->main());
@@ -236,7 +237,6 @@ void TensorPanel::showExhibits() {
         card.showPicture(*picture);
     }
     card.setPick(pickedIndex());
-    stage_->setSubject(subject, feed_->main(), feed_->page(), settings_);
     stage_->arrange();
     showHeader();
 }

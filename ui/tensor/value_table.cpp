@@ -150,10 +150,12 @@ void ValueTable::setPick(std::optional<int64_t> index) {
     setCurrentIndex(index ? plane_->cellOf(*index) : QModelIndex());
 }
 
-void ValueTable::currentChanged(const QModelIndex& current, const QModelIndex& previous) {
-    QTableView::currentChanged(current, previous);
-    if (current.isValid() && !settingPick_) {
-        emit picked(plane_->elementAt(current));
+// Not the current cell, which also moves when the table merely gains the focus.
+void ValueTable::selectionChanged(const QItemSelection& selected,
+                                  const QItemSelection& deselected) {
+    QTableView::selectionChanged(selected, deselected);
+    if (!selected.isEmpty() && !settingPick_) {
+        emit picked(plane_->elementAt(selected.front().topLeft()));
     }
 }
 

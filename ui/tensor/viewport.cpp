@@ -12,6 +12,8 @@ constexpr double largestCell = 160;
 
 /// A picture more elongated than this is stretched.
 constexpr double thinnest = 6;
+/// So is a tall matrix of few columns, such as boxes or key points, to make room for its numbers.
+constexpr double mostColumnsOfList = 8;
 
 /// A picture smaller than its frame is centred; a larger one leaves no part of the frame empty.
 double heldCentre(double centre, double pictureLength, double frameLength) {
@@ -25,7 +27,10 @@ Viewport::Viewport(const Arrangement& arrangement, const QRectF& frame, Zoom zoo
     : picture_(arrangement.size()), frame_(frame.topLeft(), frame.size().expandedTo({1, 1})),
       bars_(arrangement.view().mode == View::Mode::Bars) {
     const double aspect = picture_.width() / picture_.height();
-    stretches_ = arrangement.tileCount() == 1 && std::max(aspect, 1 / aspect) > thinnest;
+    const bool listOfRows = arrangement.view().channels == noAxis &&
+                            picture_.width() <= mostColumnsOfList && aspect < 0.5;
+    stretches_ =
+        listOfRows || (arrangement.tileCount() == 1 && std::max(aspect, 1 / aspect) > thinnest);
     fittedCell_ = std::min(frame_.width() / picture_.width(), largestFittedCell);
     if (!bars_) {
         fittedCell_ = std::min(fittedCell_, frame_.height() / picture_.height());

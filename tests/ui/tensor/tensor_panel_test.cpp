@@ -123,6 +123,19 @@ private slots:
         QCOMPARE(test.picture().pick(), 5);
     }
 
+    void aTableThatTakesTheFocusInAStepPicksNothing() {
+        TensorWindow test;
+        test.openText(constantText("x", ramp({2, 3})) + opText("sum", "Add", {"x", "x"}) +
+                      constantText("words", Tensor::fromStrings({2}, {"a", "b"})));
+        test.runTo("sum");
+        test.clickElement({1, 1});
+        test.press(Qt::Key_Escape);
+        test.select("words");
+        QVERIFY(test.find<ValueTable>()->hasFocus());
+        QCOMPARE(test.text("tensorName"), "words");
+        QVERIFY(!test.session.picked() && !test.picture().pick());
+    }
+
     void stringsStayText() {
         TensorWindow test;
         test.showConstant(Tensor::fromStrings({2}, {"<b>bold</b>", "a&b"}));
