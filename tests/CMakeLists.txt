@@ -34,3 +34,7 @@ add_executable(window_benchmark EXCLUDE_FROM_ALL
     benchmarks/window_benchmark.cpp ui/support/test_window.cpp)
 target_link_libraries(window_benchmark PRIVATE kernelscope_ui test_support)
 add_dependencies(window_benchmark kernelscope)
+
+add_executable(graph_benchmark EXCLUDE_FROM_ALL
+    benchmarks/graph_benchmark.cpp ui/support/test_window.cpp)
+target_link_libraries(graph_benchmark PRIVATE kernelscope_ui test_support)

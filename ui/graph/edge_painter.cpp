@@ -5,6 +5,8 @@
 #include <QPainter>
 #include <QPainterPath>
 
+#include <ranges>
+
 namespace kernelscope {
 namespace {
 
@@ -122,8 +124,8 @@ void EdgePainter::paintShapes(int box) {
     }
     double limit = layout.boxes[box].right() + 16;
     QString previous;
-    for (auto index = outlets.rbegin(); index != outlets.rend(); ++index) {
-        const Outlet& outlet = layout.outlets[*index];
+    for (const int index : std::views::reverse(outlets)) {
+        const Outlet& outlet = layout.outlets[index];
         const double room = limit - outlet.x - 9;
         limit = outlet.x;
         QString label = outlet.port >= 0 ? appearance_.outputLabel(box, outlet.port) : QString();

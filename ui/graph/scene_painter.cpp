@@ -57,7 +57,8 @@ void paintScene(QPainter& painter, const Scene& scene, Appearance& appearance, c
     if (boxes.empty()) {
         paintBlocks(painter, scene, appearance, area, toPixels);
     }
-    if (current != noBox && detail != Detail::Full) {
+    // A card that has not run is current when the step is at a node folded into it.
+    if (current != noBox && (detail != Detail::Full || !hasRun(appearance.state(current)))) {
         paintRing(painter, toPixels.mapRect(scene.layout.boxes[current]), colour(Role::Current), 1);
     }
     if (selected != noBox) {

@@ -2,8 +2,6 @@
 
 #include "ui/theme/format.h"
 
-#include <QStringList>
-
 #include <set>
 
 namespace kernelscope {
@@ -18,30 +16,42 @@ QString nameOf(const Step& step, Position position) {
     return passes > 1 ? call + QString(" pass %1").arg(position.pass + 1) : call;
 }
 
-/// Names each stage's inputs after the latest stage or node to have given that buffer.
+/// More than any pass can read. Only a call on the CPU has more, and it needs no names for them.
+constexpr qsizetype namedInputLimit = 64;
+
+/// What last gave a buffer: a stage, or else an operand of the node, or else neither.
+struct Source {
+    int stage = -1;
+    TensorRef operand;
+};
+
 void connectStages(std::vector<Stage>& stages, const Graph& graph, const Step& step) {
-    std::unordered_map<BufferId, std::pair<QString, int>> sources;
     const std::vector<TensorRef>& operands = graph.nodes[step.node].inputs;
+    std::unordered_map<BufferId, Source> sources(operands.size() + stages.size());
     for (size_t index = 0; index < std::min(operands.size(), step.inputs.size()); ++index) {
-        if (operands[index].node != noNode) {
-            sources.try_emplace(step.inputs[index].buffer, toQString(graph.nameOf(operands[index])),
-                                -1);
-        }
+        sources.try_emplace(step.inputs[index].buffer, Source{.operand = operands[index]});
     }
+    const auto nameOfSource = [&](const Source& source) -> QString {
+        if (source.stage >= 0) {
+            return stages[source.stage].name;
+        }
+        return source.operand.node == noNode ? "constant" : toQString(graph.nameOf(source.operand));
+    };
     for (int index = 0; index < std::ssize(stages); ++index) {
         Stage& stage = stages[index];
         std::set<int> seen;
         for (const TensorRecord& input : stage.inputs()) {
-            const auto [name, feeder] =
-                sources.try_emplace(input.buffer, "constant", -1).first->second;
-            stage.inputNames << name;
-            if (feeder >= 0 && seen.insert(feeder).second) {
-                stage.feeders.push_back(feeder);
+            const Source& source = sources[input.buffer];
+            if (stage.inputNames.size() < namedInputLimit) {
+                stage.inputNames << nameOfSource(source);
+            }
+            if (source.stage >= 0 && seen.insert(source.stage).second) {
+                stage.feeders.push_back(source.stage);
             }
         }
         for (const TensorRecord& output :
              stage.pass ? std::span(&stage.pass->output, 1) : std::span(stage.call->outputs)) {
-            sources[output.buffer] = {stage.name, index};
+            sources[output.buffer] = {index};
         }
     }
 }
@@ -62,6 +72,9 @@ QString Stage::title() const {
 }
 
 QString Stage::inputSummary() const {
+    if (std::ssize(inputs()) > inputNames.size()) {
+        return formatCount(std::ssize(inputs()), "input");
+    }
     QStringList runs;
     for (qsizetype first = 0, end = 0; first < inputNames.size(); first = end) {
         while (end < inputNames.size() && inputNames[end] == inputNames[first]) {

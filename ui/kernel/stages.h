@@ -3,7 +3,7 @@
 #include "core/debug/position.h"
 #include "core/run/trace.h"
 
-#include <QString>
+#include <QStringList>
 
 #include <span>
 
@@ -18,7 +18,7 @@ struct Stage {
 
     /// "pass 2", "call 4".
     QString name;
-    /// For each input: "image", "pass 1", "constant".
+    /// For each input, up to a few dozen: "image", "pass 1", "constant".
     QStringList inputNames;
     /// The earlier stages that wrote its inputs, each once, in the order in which it reads them.
     std::vector<int> feeders;
