@@ -25,6 +25,10 @@ void Settings::changeSetup() {
 
 void Settings::setInputs(std::vector<InputSource> inputs) {
     project_.inputs = std::move(inputs);
+    // A replacement would carry what the old inputs gave into a run on the new ones.
+    if (!std::exchange(replacements_, {}).empty()) {
+        emit replacementsChanged();
+    }
     emit edited();
 }
 

@@ -20,7 +20,7 @@ public:
     /// Emits every signal that does not start a run.
     void announce();
 
-    /// Document::setInputs() reads the files first, and then calls this.
+    /// Document::setInputs() reads the files first, and then calls this. It ends "what if".
     void setInputs(std::vector<InputSource> inputs);
     void setOnCpu(bool onCpu);
     void setFlags(const Flags& flags);

@@ -81,17 +81,31 @@ QString describeRun(const Session& session) {
     return "Paused after " + place;
 }
 
+/// What makes the results other than the model's own.
+QString describeChanges(const Session& session) {
+    QStringList changes;
+    if (!session.replacements().empty()) {
+        changes << formatCount(std::ssize(session.replacements()), "tensor") + " replaced";
+    }
+    if (!session.shaderEdits().empty() && session.backend() == BackendKind::Gl) {
+        changes << formatCount(std::ssize(session.shaderEdits()), "shader") + " edited";
+    }
+    return changes.join(" · ");
+}
+
 } // namespace
 
 StatusBar::StatusBar(Session& session, const Commands& commands)
     : session_(session), status_(new theme::ElidedLabel(Role::MutedText)),
-      order_(theme::label({}, Role::MutedText)), buffers_(theme::label({}, Role::MutedText)),
-      renderer_(theme::label({}, Role::MutedText)), scrubber_(new QSlider(Qt::Horizontal)),
-      transport_(makeTransport(commands)), cancel_(theme::button("Cancel", "Stop this work")),
-      progress_(makeProgress()) {
+      changes_(theme::label({}, Role::Warning)), order_(theme::label({}, Role::MutedText)),
+      buffers_(theme::label({}, Role::MutedText)), renderer_(theme::label({}, Role::MutedText)),
+      scrubber_(new QSlider(Qt::Horizontal)), transport_(makeTransport(commands)),
+      cancel_(theme::button("Cancel", "Stop this work")), progress_(makeProgress()) {
     setSizeGripEnabled(false);
     status_->setObjectName("status");
     status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    changes_->setObjectName("changes");
+    changes_->setToolTip("The results are not the model's own");
     order_->setToolTip("Whether this run found its topological order in the cache");
     buffers_->setToolTip("The buffers that are live after this step, without the weights");
     // Steady widths keep the scrubber from moving under the pointer.
@@ -108,13 +122,15 @@ StatusBar::StatusBar(Session& session, const Commands& commands)
     activity->addWidget(progress_);
     row->addLayout(activity, 5);
     row->addWidget(transport_, 4);
+    row->addWidget(changes_);
     row->addWidget(order_);
     row->addWidget(buffers_);
     row->addWidget(renderer_);
     addPermanentWidget(content, 1);
 
-    for (const auto signal : {&Session::modelChanged, &Session::positionChanged,
-                              &Session::runningChanged, &Session::backendChanged}) {
+    for (const auto signal :
+         {&Session::modelChanged, &Session::positionChanged, &Session::runningChanged,
+          &Session::backendChanged, &Session::shaderEditsChanged}) {
         connect(&session, signal, this, &StatusBar::refresh);
     }
     connect(&session.document(), &Document::openingChanged, this, &StatusBar::refresh);
@@ -202,6 +218,8 @@ void StatusBar::refresh() {
     const RunController& controller = session_.controller();
     status_->setText(describeRun(session_));
     theme::setRole(status_, step && step->error ? Role::Error : Role::MutedText);
+    changes_->setText(describeChanges(session_));
+    changes_->setVisible(!changes_->text().isEmpty());
     const char* lookup = controller.hitOrderCache() ? "order: cache hit" : "order: cache miss";
     order_->setText(session_.plan() ? lookup : "");
     buffers_->setText(session_.model() ? formatCount(step ? step->liveBuffers : 0, "buffer") +

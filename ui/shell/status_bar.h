@@ -28,6 +28,7 @@ private:
     QTimer noticeTimer_;
     QTimer progressTimer_;
     QLabel* status_;
+    QLabel* changes_;
     QLabel* order_;
     QLabel* buffers_;
     QLabel* renderer_;

@@ -51,6 +51,19 @@ private slots:
         QCOMPARE(test.tensorOf("mirror").number(1), 0.0);
     }
 
+    void aReplacedTensorIsAnnouncedAndDoesNotOutliveItsInput() {
+        TestWindow test;
+        test.openSample();
+        const Tensor black = Tensor::zeros(test.tensorOf("blend").spec());
+        test.session.replace({mainGraph, {test.node("blend").node}, 0, black});
+        test.settle();
+        QCOMPARE(test.text("changes"), "1 tensor replaced");
+        QFile::copy(":/samples/coffee.jpg", test.path("cup.jpg"));
+        test.drop({test.path("cup.jpg")});
+        QCOMPARE(test.text("changes"), "");
+        QVERIFY(test.tensorOf("blend").number(0) > 0);
+    }
+
     void aPhotoDroppedWithItsModelIsRunOn() {
         TestWindow test;
         QFile::copy(":/samples/coffee.jpg", test.path("cup.jpg"));

@@ -152,6 +152,14 @@ private slots:
         QVERIFY(next.window.isWindowModified());
     }
 
+    void theMenuRevertsEveryShaderEdit() {
+        TestWindow test;
+        setUp(test);
+        QCOMPARE(test.text("changes"), "1 shader edited");
+        test.choose("Debug", "Revert all shader edits");
+        QVERIFY(!test.session.currentPass()->shader->edited);
+    }
+
     void aShaderThatDoesNotCompileChangesNothing() {
         TestWindow test;
         test.openText(sumModel(2));
