@@ -3,8 +3,11 @@
 #include "core/support/error.h"
 #include "core/support/limits.h"
 
+#include <QJsonArray>
 #include <QJsonDocument>
+#include <QJsonObject>
 #include <google/protobuf/message.h>
+#include <google/protobuf/util/json_util.h>
 #include <simdjson.h>
 
 #include <charconv>
@@ -219,7 +222,35 @@ void readMessage(Json json, Message& message) {
                                                          : error.errorString().toStdString());
 }
 
+/// Turns each list of keys and values into an object. It goes no deeper than the schema.
+QJsonValue withMaps(const QJsonValue& json) {
+    QJsonObject object;
+    if (json.isObject()) {
+        object = json.toObject();
+        for (QJsonValueRef member : object) {
+            member = withMaps(member);
+        }
+        return object;
+    }
+    QJsonArray list;
+    for (const QJsonValue element : json.toArray()) {
+        if (element["key"].isString()) {
+            object[element["key"].toString()] = withMaps(element["value"]);
+        } else {
+            list.append(withMaps(element));
+        }
+    }
+    return !json.isArray() ? json : object.empty() ? QJsonValue(list) : QJsonValue(object);
+}
+
 } // namespace
+
+QJsonObject toJsonObject(const Message& message) {
+    std::string text;
+    const auto status = google::protobuf::util::MessageToJsonString(message, &text);
+    require(status.ok(), "it cannot be written as JSON: {}", status.ToString());
+    return withMaps(QJsonDocument::fromJson(QByteArray::fromStdString(text)).object()).toObject();
+}
 
 void parseJsonMessage(std::string_view text, Message& message) {
     simdjson::dom::parser parser;

@@ -2,6 +2,8 @@
 
 #include <string_view>
 
+class QJsonObject;
+
 namespace google::protobuf {
 class Message;
 }
@@ -12,5 +14,8 @@ namespace kernelscope {
 /// used. Unknown keys are skipped. A JSON object given for a repeated field is a map, whose
 /// entries are messages of a key and a value.
 void parseJsonMessage(std::string_view text, google::protobuf::Message& message);
+
+/// The reverse, as the TF.js converter spells it.
+QJsonObject toJsonObject(const google::protobuf::Message& message);
 
 } // namespace kernelscope

@@ -49,7 +49,24 @@ void GraphBuilder::addNodes(NodeDefs& nodes) {
             graph_.nodes[first].defect = node.defect;
         }
         readAttributes(definition, id);
+        noteResultTypes(graph_.nodes[id]);
     }
+}
+
+void GraphBuilder::noteResultTypes(Node& node) const {
+    const auto function = functions_.find(node.op);
+    if (function == functions_.end()) {
+        return;
+    }
+    std::vector<DType> dtypes;
+    for (const auto& output : function->second->signature().output_arg()) {
+        const std::optional<DType> dtype = findDType(output.type());
+        if (!dtype) {
+            return;
+        }
+        dtypes.push_back(*dtype);
+    }
+    node.attributes.set("_Tout", std::move(dtypes));
 }
 
 void GraphBuilder::readAttributes(proto::NodeDef& definition, NodeId id) {

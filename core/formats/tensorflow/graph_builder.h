@@ -29,6 +29,8 @@ private:
     void addArgument(const proto::FunctionDef::Argument& argument);
     void addResults(const proto::FunctionDef& function);
     void readAttributes(proto::NodeDef& definition, NodeId id);
+    /// Other calls state them in `Tout`; one whose op is the function's name gets `_Tout`.
+    void noteResultTypes(Node& node) const;
     void readConstant(Node& node, proto::TensorValue& stored) const;
     void connect(const NodeDefs& nodes);
     NodeId findNode(const std::string& name) const;

@@ -60,6 +60,56 @@ const std::unordered_map<std::string_view, std::string_view>& outputsByOp() {
     return outputs;
 }
 
+/// Of the ops with a single output. TensorFlow calls most of them "output".
+std::string_view soleOutputOf(const std::string& op) {
+    static const std::vector<std::pair<std::string_view, std::string_view>> opsByOutput = {
+        {"activations", " Elu LeakyRelu Relu Relu6 Selu Softplus Softsign "},
+        {"band", " MatrixBandPart "},
+        {"bins", " Bincount "},
+        {"crops", " CropAndResize "},
+        {"dense", " SparseToDense "},
+        {"flow_out", " TensorArrayScatterV3 TensorArraySplitV3 TensorArrayWriteV3 "},
+        {"handle", " EmptyTensorList TensorListReserve "},
+        {"index", " Where "},
+        {"item", " TensorListGetItem "},
+        {"length", " TensorListLength "},
+        {"logsoftmax", " LogSoftmax "},
+        {"out", " Complex Cumprod Cumsum "},
+        {"output_handle", " TensorListFromTensor TensorListPushBack TensorListResize "
+                          "TensorListScatter TensorListScatterIntoExistingList "
+                          "TensorListScatterV2 TensorListSetItem TensorListSplit "},
+        {"outputs", " FakeQuantWithMinMaxArgs FakeQuantWithMinMaxVars "},
+        {"product", " MatMul _FusedMatMul "},
+        {"r0", " BroadcastArgs "},
+        {"resized_images", " ResizeBilinear ResizeNearestNeighbor "},
+        {"resource", " VarHandleOp "},
+        {"result", " RaggedTensorToTensor "},
+        {"selected_indices", " NonMaxSuppressionV2 NonMaxSuppressionV3 "},
+        {"size", " LookupTableSize LookupTableSizeV2 TensorArraySizeV3 "},
+        {"softmax", " Softmax "},
+        {"sum", " AddN "},
+        {"table_handle", " HashTable HashTableV2 "},
+        {"tensor", " TensorListStack "},
+        {"transformed_images", " ImageProjectiveTransformV2 ImageProjectiveTransformV3 "},
+        {"value", " ReadVariableOp TensorArrayGatherV3 TensorArrayReadV3 "},
+        {"values", " LookupTableFind LookupTableFindV2 TensorListGather "},
+        {"y", " Abs Acos Acosh Asin Asinh Atan Atanh Cast Ceil ComplexAbs Cos Cosh Erf Erfc Exp "
+              "Expm1 Floor Inv Invert IsFinite IsInf IsNan Log Log1p LogicalNot Neg OnesLike "
+              "Reciprocal Rint Round Rsqrt Sigmoid Sign Sin Sinh Sqrt Square Tan Tanh Transpose "
+              "ZerosLike "},
+        {"z", " Add AddV2 Atan2 BitwiseAnd BitwiseOr BitwiseXor Div DivNoNan Equal FloorDiv "
+              "FloorMod Greater GreaterEqual Less LessEqual LogicalAnd LogicalOr Maximum Minimum "
+              "Mod Mul MulNoNan NotEqual Pow RealDiv SquaredDifference Sub TruncateMod "},
+    };
+    const std::string word = " " + op + " ";
+    for (const auto& [output, ops] : opsByOutput) {
+        if (ops.find(word) != std::string_view::npos) {
+            return output;
+        }
+    }
+    return "output";
+}
+
 struct Output {
     std::string_view name;
     int64_t count = 1;
@@ -96,6 +146,17 @@ std::optional<int64_t> firstPortOf(const Node& node, std::string_view output) {
         port += count;
     }
     return outputs.size() <= 1 ? std::optional<int64_t>(0) : std::nullopt;
+}
+
+std::string outputNameOf(const Node& node, int64_t port) {
+    int64_t first = 0;
+    for (const auto& [name, count] : outputsOf(node)) {
+        if (port < first + count) {
+            return fmt::format("{}:{}", name, port - first);
+        }
+        first += count;
+    }
+    return fmt::format("{}:{}", soleOutputOf(node.op), port);
 }
 
 int64_t resultCount(const Node& node) {
