@@ -13,6 +13,7 @@ target_link_libraries(kernelscope_core
     PUBLIC Qt6::Gui fmt::fmt
     PRIVATE DNNL::dnnl OpenMP::OpenMP_CXX PkgConfig::CoreLibraries protobuf::libprotobuf
             simdjson::simdjson ${FARMHASH_LIBRARY})
+embed_resources(kernelscope_core report)
 embed_resources(kernelscope_core samples)
 add_schemas(kernelscope_core)
 

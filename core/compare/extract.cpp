@@ -1,0 +1,187 @@
+#include "core/compare/extract.h"
+
+#include "core/formats/save_model.h"
+#include "core/formats/tensorflow/output_names.h"
+#include "core/ops/op_table.h"
+#include "core/support/files.h"
+#include "core/tensor/npz.h"
+
+#include <QDir>
+
+namespace kernelscope {
+namespace {
+
+/// Values that take the place of the run's own.
+using Overrides = std::map<TensorRef, Tensor>;
+
+bool isUnseededRandom(const Node& node) {
+    const bool isRandom =
+        node.op.starts_with("Random") || node.op == "TruncatedNormal" || node.op == "Multinomial";
+    return isRandom && node.attributes.get<int64_t>("seed", 0) == 0 &&
+           node.attributes.get<int64_t>("seed2", 0) == 0;
+}
+
+void checkStandsAlone(const Model& model, const Node& node, const Step& step) {
+    const auto check = [](bool condition, std::string_view reason) {
+        require(condition, "it cannot be extracted: {}", reason);
+    };
+    check(!step.dead, "it lies on a branch that was not taken");
+    check(!step.error, "it failed, so it has no output to expect");
+    const OpDefinition* op = findOp(model, node);
+    check(op != nullptr && op->role != Role::Input && step.inputs.size() == node.inputs.size(),
+          "its value was given, not computed");
+    check((op->role < Role::Switch || op->role > Role::NextIteration) && node.op != "LoopCond",
+          node.op + " only steers a loop or a branch, and means nothing outside it");
+    check(!step.outputs.empty(), "it has no output");
+    check(std::ranges::all_of(step.inputs, &TensorRecord::hasElements) &&
+              std::ranges::all_of(step.outputs, &TensorRecord::hasElements),
+          "it takes or gives a handle to a table or a list, which no file can hold");
+    check(!isUnseededRandom(node), "it has no seed, so its numbers would differ each time");
+}
+
+/// A frozen graph reads its weights through Identity, and a loop through Enter.
+bool isConstant(const Graph& graph, TensorRef tensor) {
+    const Node* node = &graph.nodes[tensor.node];
+    for (int hops = 0; hops < graph.size() && node->inputs.size() == 1; ++hops) {
+        const bool isInvariant = node->op == "Enter" && node->attributes.get("is_constant", false);
+        if ((node->op != "Identity" && !isInvariant) || node->inputs[0].node == noNode) {
+            break;
+        }
+        node = &graph.nodes[node->inputs[0].node];
+    }
+    return node->constant != nullptr;
+}
+
+/// A model of one node, and the values to try it with.
+class Excerpt {
+public:
+    Excerpt(Run& run, const Step& step, const Overrides& overrides)
+        : run_(run), source_(*run.setup().model), graph_(source_.graphs[step.graph]),
+          node_(graph_.nodes[step.node]), overrides_(overrides) {
+        checkStandsAlone(source_, node_, step);
+        model_.graphs.insert(model_.graphs.end(), source_.graphs.begin() + 1, source_.graphs.end());
+        model_.functionIds = source_.functionIds;
+
+        Node copy{.name = node_.name, .op = node_.op, .constant = node_.constant};
+        for (const auto& [name, value] : node_.attributes) {
+            if (name != "_output_shapes") {
+                copy.attributes.set(name, value);
+            }
+        }
+        for (size_t index = 0; index < node_.inputs.size(); ++index) {
+            copy.inputs.push_back({addOperand(node_.inputs[index], step.inputs[index])});
+        }
+        addOutputs(model_.graphs[mainGraph].add(std::move(copy)), step);
+    }
+
+    Extraction save(const std::string& folder) const {
+        const QDir place(QString::fromStdString(folder));
+        for (const char* name : {"model.pb", "model.json", "model.bin", "inputs.npz"}) {
+            if (place.exists(name) && !place.exists("expected.npz")) {
+                throw Error(
+                    fmt::format("it would replace the {} there; choose another folder", name))
+                    .inFile(folder);
+            }
+        }
+        makeFolder(folder);
+        const auto path = [&](const char* name) { return place.filePath(name).toStdString(); };
+        Extraction extraction{path(source_.format.starts_with("tfjs") ? "model.json" : "model.pb")};
+        writeNpz(path("expected.npz"), expected_);
+        writeNpz(path("inputs.npz"), inputs_);
+        saveModel(model_, extraction.modelPath);
+        std::ranges::transform(inputs_, std::back_inserter(extraction.inputs), &NamedTensor::name);
+        std::ranges::transform(expected_, std::back_inserter(extraction.outputs),
+                               &NamedTensor::name);
+        return extraction;
+    }
+
+private:
+    Tensor valueOf(TensorRef tensor, const TensorRecord& record) const {
+        const auto found = overrides_.find(tensor);
+        return found == overrides_.end() ? run_.tensor(record)
+                                         : found->second.converted(record.spec.dtype);
+    }
+
+    NodeId addOperand(TensorRef operand, const TensorRecord& record) {
+        if (const auto known = operands_.find(operand); known != operands_.end()) {
+            return known->second;
+        }
+        Graph& graph = model_.graphs[mainGraph];
+        std::string name = graph_.nameOf(operand);
+        std::ranges::replace(name, ':', '_');
+        while (name == node_.name || graph.find(name) != noNode) {
+            name += '_';
+        }
+        const Tensor value = valueOf(operand, record);
+        Node node{.name = name};
+        node.attributes.set("dtype", value.dtype());
+        if (isConstant(graph_, operand)) {
+            node.op = "Const";
+            node.constant = std::make_shared<Constant>(value);
+        } else {
+            node.op = "Placeholder";
+            node.attributes.set("shape", DeclaredShape(value.shape()));
+            model_.inputs.push_back({name, {graph.size()}, value.dtype(), value.shape()});
+            inputs_.push_back({name, value});
+        }
+        return operands_[operand] = graph.add(std::move(node));
+    }
+
+    void addOutputs(NodeId id, const Step& step) {
+        // Batch normalisation's further outputs serve training, and differ between engines.
+        const bool hasNamedOutputs = !firstPortOf(node_, "");
+        const int64_t count = hasNamedOutputs ? resultCount(node_) : std::ssize(step.outputs);
+        for (int32_t port = 0; port < std::min(count, std::ssize(step.outputs)); ++port) {
+            const std::string name = model_.main().nameOf({id, port});
+            const TensorRecord& record = step.outputs[port];
+            model_.outputs.push_back({name, {id, port}, record.spec.dtype, record.spec.shape});
+            expected_.push_back({name, valueOf({step.node, port}, record)});
+        }
+    }
+
+    Run& run_;
+    const Model& source_;
+    const Graph& graph_;
+    const Node& node_;
+    const Overrides& overrides_;
+
+    Model model_;
+    std::map<TensorRef, NodeId> operands_;
+    std::vector<NamedTensor> inputs_;
+    std::vector<NamedTensor> expected_;
+};
+
+Extraction extract(Run& run, const Step& step, const Overrides& overrides,
+                   const std::string& folder) {
+    try {
+        return Excerpt(run, step, overrides).save(folder);
+    } catch (const Error& error) {
+        throw error.atNode(run.setup().model->graphs[step.graph].nodes[step.node].name);
+    }
+}
+
+} // namespace
+
+Extraction extractStep(Run& run, const Step& step, const std::string& folder) {
+    return extract(run, step, {}, folder);
+}
+
+Extraction extractNode(Comparison& comparison, const NodeComparison& node,
+                       const std::string& folder) {
+    const SideId ours = node.a.step ? SideId::A : SideId::B;
+    Run& run = *comparison.run(ours);
+    const Side& other = comparison.side(ours == SideId::A ? SideId::B : SideId::A);
+    Overrides recorded;
+    if (other.recording) {
+        for (const auto& [name, tensor] : *other.recording) {
+            try {
+                recorded.emplace(run.setup().model->resolve(name), tensor);
+            } catch (const Error&) {
+                // The comparison lists it as unmatched.
+            }
+        }
+    }
+    return extract(run, *node.on(ours).step, recorded, folder);
+}
+
+} // namespace kernelscope
