@@ -4,6 +4,7 @@
 #include "core/support/error.h"
 
 #include <QCoreApplication>
+#include <QRegularExpression>
 
 #include <csignal>
 #include <cstdio>
@@ -12,11 +13,13 @@ namespace kernelscope {
 namespace {
 
 std::string helpOf(const Command& command, const QCommandLineParser& parser) {
-    const QString generated = parser.helpText();
-    return QString("Usage: kernelscope %1 MODEL [options]\n\n%2.\n"
+    // Qt shows an option of one letter with one dash, and takes it with two as well.
+    const QString generated =
+        parser.helpText().replace(QRegularExpression(R"(\n  (-\w <\w+>) )"), "\n  -\\1");
+    return QString("Usage: %1 [options]\n\n%2.\n"
                    "MODEL is a file, or a folder that holds one model.\n\n%3\nExamples:\n  %4\n")
-        .arg(command.name, command.summary, generated.mid(generated.indexOf("Options:")),
-             command.examples.join("\n  "))
+        .arg(QString::fromStdString(command.usage()), command.summary,
+             generated.mid(generated.indexOf("Options:")), command.examples.join("\n  "))
         .toStdString();
 }
 
@@ -37,12 +40,17 @@ ExitStatus parseAndExecute(const Command& command, QStringList arguments) {
     }
     const QStringList models = parser.positionalArguments();
     require(!models.empty() && !models.front().isEmpty(), "name a model; {}", advice);
-    require(models.size() == 1, "'{}' is one argument too many; {}", models.back().toStdString(),
-            advice);
+    require(models.size() <= (command.takesSecondModel ? 2 : 1),
+            "'{}' is one argument too many; {}", models.back().toStdString(), advice);
     return command.execute(parser, models.front().toStdString());
 }
 
 } // namespace
+
+std::string Command::usage() const {
+    return fmt::format("kernelscope {} MODEL{}", name.toStdString(),
+                       takesSecondModel ? " [MODEL2]" : "");
+}
 
 ExitStatus report(const Error& error) {
     notify(error.what());

@@ -10,7 +10,7 @@ class Error;
 
 enum class ExitStatus { Done = 0, Finding = 1, Refused = 2, MachineFailed = 3 };
 
-/// A command that takes one model and needs no display.
+/// A command that takes a model and needs no display.
 struct Command {
     QString name;
     /// One line, for the list of commands.
@@ -19,10 +19,16 @@ struct Command {
     QList<QCommandLineOption> options;
     QStringList examples;
     ExitStatus (*execute)(const QCommandLineParser& arguments, const std::string& modelPath);
+    /// If so, that is the last of the positional arguments.
+    bool takesSecondModel = false;
+
+    /// "kernelscope run MODEL".
+    std::string usage() const;
 };
 
 Command inspectCommand();
 Command runCommand();
+Command compareCommand();
 
 /// Prints an error, and gives the status that it calls for.
 ExitStatus report(const Error& error);

@@ -9,7 +9,12 @@
 #include <fmt/format.h>
 
 namespace kernelscope {
-namespace {
+
+void checkShaderName(const std::string& name) {
+    const std::vector<std::string> names = shaderNames();
+    require(std::ranges::count(names, name) > 0, "there is no kernel '{}'; use one of {}", name,
+            fmt::join(names, ", "));
+}
 
 std::unique_ptr<Backend> makeDefaultBackend() {
     try {
@@ -19,8 +24,6 @@ std::unique_ptr<Backend> makeDefaultBackend() {
         return makeCpuBackend();
     }
 }
-
-} // namespace
 
 QList<QCommandLineOption> engineOptions() {
     QStringList flags;
@@ -54,9 +57,7 @@ void EngineChoices::addShader(const QString& assignment) {
     const std::string name = assignment.section('=', 0, 0).toStdString();
     const std::string path = assignment.section('=', 1).toStdString();
     require(!path.empty(), "--shader needs KERNEL=FILE, such as FlipLeftRight=mine.glsl");
-    const std::vector<std::string> names = shaderNames();
-    require(std::ranges::count(names, name) > 0, "--shader: there is no kernel '{}'; use one of {}",
-            name, fmt::join(names, ", "));
+    checkShaderName(name);
     setup_.shaders[name] = readText(path);
     shaderPaths_[name] = path;
 }

@@ -9,6 +9,12 @@ namespace kernelscope {
 /// --backend, --flag, --shader and --max-iterations.
 QList<QCommandLineOption> engineOptions();
 
+/// Refuses a name that no shader has.
+void checkShaderName(const std::string& name);
+
+/// OpenGL, or with a notice the CPU.
+std::unique_ptr<Backend> makeDefaultBackend();
+
 class EngineChoices {
 public:
     /// Refuses a bad option at once, whichever the backend.

@@ -54,6 +54,20 @@ QCommandLineOption shapeOption() {
     return {"shape", "Fix an input's free dimensions: 1,256,256,3.", "[NAME=]SIZES"};
 }
 
+QCommandLineOption fetchOption() {
+    return {"fetch", "A tensor to compute. Repeatable. Default: the model's outputs.", "NAME"};
+}
+
+std::vector<Port> parseFetches(const QCommandLineParser& arguments, const Model& model) {
+    QStringList names = arguments.values("fetch");
+    names.removeDuplicates();
+    std::vector<Port> fetches;
+    for (const QString& name : names) {
+        fetches.push_back({name.toStdString(), model.resolve(name.toStdString())});
+    }
+    return fetches.empty() ? model.outputs : fetches;
+}
+
 QList<QCommandLineOption> inputOptions() {
     return {
         {"input",
@@ -83,12 +97,12 @@ std::vector<InputSource> parseShapes(const QCommandLineParser& arguments,
     return sources;
 }
 
-InputChoices parseInputOptions(const QCommandLineParser& arguments) {
+InputChoices parseInputOptions(const QCommandLineParser& arguments, const QString& option) {
     const Preprocessing preprocessing = parsePreprocessing(arguments);
     InputChoices choices{
         parseShapes(arguments, preprocessing),
         {preprocessing, static_cast<uint64_t>(parseCount(arguments, "seed", 0, 0))}};
-    for (const QString& value : arguments.values("input")) {
+    for (const QString& value : arguments.values(option)) {
         choices.sources.push_back(parseInput(value, preprocessing));
     }
     return choices;

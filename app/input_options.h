@@ -9,13 +9,19 @@ namespace kernelscope {
 /// --input, --shape, --seed and the preprocessing of images.
 QList<QCommandLineOption> inputOptions();
 QCommandLineOption shapeOption();
+QCommandLineOption fetchOption();
+
+/// The tensors that --fetch names, under the names typed, or else the model's outputs.
+std::vector<Port> parseFetches(const QCommandLineParser& arguments, const Model& model);
 
 struct InputChoices {
     std::vector<InputSource> sources;
     Filling filling;
 };
 
-InputChoices parseInputOptions(const QCommandLineParser& arguments);
+/// The files are the values of `option`.
+InputChoices parseInputOptions(const QCommandLineParser& arguments,
+                               const QString& option = "input");
 /// A source with no file for each --shape.
 std::vector<InputSource> parseShapes(const QCommandLineParser& arguments,
                                      const Preprocessing& preprocessing = {});

@@ -12,8 +12,7 @@ void printHelp(const std::vector<Command>& commands) {
     Table usage("Usage:");
     usage.add({"kernelscope [MODEL | PROJECT]", "Open the window"});
     for (const Command& command : commands) {
-        usage.add({fmt::format("kernelscope {} MODEL", command.name.toStdString()),
-                   command.summary.toStdString()});
+        usage.add({command.usage(), command.summary.toStdString()});
     }
     usage.add({"kernelscope COMMAND --help", "List a command's options, with examples"});
     usage.add({"kernelscope window --help", "The same for the window"});
@@ -28,7 +27,7 @@ void printHelp(const std::vector<Command>& commands) {
 }
 
 int dispatch(int argc, char** argv) {
-    const std::vector<Command> commands = {inspectCommand(), runCommand()};
+    const std::vector<Command> commands = {inspectCommand(), runCommand(), compareCommand()};
     const QString first = argc > 1 ? argv[1] : "";
     if (first == "--help" || first == "-h" || first == "help") {
         printHelp(commands);

@@ -86,7 +86,7 @@ ExitStatus executeRun(const QCommandLineParser& arguments, const std::string& mo
 Command runCommand() {
     QList<QCommandLineOption> options = inputOptions();
     options << QList<QCommandLineOption>{
-        {"fetch", "A tensor to compute. Repeatable. Default: the model's outputs.", "NAME"},
+        fetchOption(),
         {"fetch-all", "Fetch every computed tensor."},
     };
     options << engineOptions();

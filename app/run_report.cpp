@@ -1,5 +1,6 @@
 #include "app/run_report.h"
 
+#include "app/input_report.h"
 #include "app/json.h"
 #include "app/order_table.h"
 #include "app/terminal.h"
@@ -26,17 +27,6 @@ QJsonObject cacheToJson(const CacheCounters& cache) {
                    {"misses", cache.misses},
                    {"evictions", cache.evictions},
                    {"entries", cache.entries}});
-}
-
-QJsonObject inputsToJson(const std::vector<PreparedInput>& inputs) {
-    QJsonObject all;
-    for (const PreparedInput& input : inputs) {
-        QJsonObject object = describeTensor(input.value.dtype(), input.value.shape());
-        object["source"] = toJson(input.description);
-        object["filled_in"] = input.filledIn;
-        all[QString::fromStdString(input.name)] = object;
-    }
-    return all;
 }
 
 QJsonObject outputsToJson(const std::vector<NamedTensor>& outputs) {
@@ -98,13 +88,7 @@ std::string remarkOn(const Tensor& tensor, const Statistics& statistics) {
 }
 
 void printTensors(const RunReport& report) {
-    Table inputs("Inputs");
-    for (const PreparedInput& input : report.inputs) {
-        inputs.add({input.name, std::string(toString(input.value.dtype())),
-                    toLabel(input.value.shape()),
-                    (input.filledIn ? "not given, so filled in with " : "") + input.description});
-    }
-    inputs.print();
+    printInputs("Inputs", report.inputs);
     printOrder(report.model->main(), report.order);
 
     Table outputs("Outputs", {"name", "dtype", "shape", "min>", "max>", "mean>", ""});

@@ -17,17 +17,9 @@ Runner::Runner(const QCommandLineParser& arguments, const std::string& modelPath
     report_.loadMilliseconds = loading.milliseconds();
 
     const Model& model = *setup_.model;
-    QStringList names = arguments.values("fetch");
-    names.removeDuplicates();
-    for (const QString& name : names) {
-        fetchNames_.push_back(name.toStdString());
-        setup_.fetches.push_back(model.resolve(fetchNames_.back()));
-    }
-    if (names.empty()) {
-        for (const Port& output : model.outputs) {
-            fetchNames_.push_back(output.name);
-            setup_.fetches.push_back(output.tensor);
-        }
+    for (const Port& fetch : parseFetches(arguments, model)) {
+        fetchNames_.push_back(fetch.name);
+        setup_.fetches.push_back(fetch.tensor);
     }
     setup_.fetchAll = arguments.isSet("fetch-all");
     setup_.seed = inputs.filling.seed;
