@@ -10,12 +10,8 @@
 namespace kernelscope {
 namespace {
 
-struct Field {
-    TensorRecord record;
-    Tensor input;
-    std::shared_ptr<const Ints> indices;
-    QString caption;
-};
+/// A deep field holds up the engine for a while, so it waits until the pick has come to rest.
+constexpr int restMilliseconds = 150;
 
 /// "7×7" for an image, otherwise a count.
 QString extentText(const Shape& shape, const Ints& indices) {
@@ -36,8 +32,19 @@ QString extentText(const Shape& shape, const Ints& indices) {
     return QString("%1×%2").arg(extentAlong(view.rows)).arg(extentAlong(view.columns));
 }
 
-/// Of several inputs, the one that is read most.
-Field fieldOf(Run& run, const Element& element) {
+} // namespace
+
+struct FieldView::Field {
+    /// Of several inputs, the one that is read most.
+    static Field of(Run& run, const Element& element);
+
+    TensorRecord record;
+    Tensor input;
+    std::shared_ptr<const Ints> indices;
+    QString caption;
+};
+
+FieldView::Field FieldView::Field::of(Run& run, const Element& element) {
     std::vector<Region> regions = receptiveField(run, element);
     const auto region = std::ranges::max_element(
         regions, {}, [](const Region& candidate) { return candidate.indices.size(); });
@@ -48,8 +55,6 @@ Field fieldOf(Run& run, const Element& element) {
     return {region->tensor, run.tensor(region->tensor),
             std::make_shared<const Ints>(std::move(region->indices)), "field " + extent};
 }
-
-} // namespace
 
 FieldView::FieldView(Session& session, QWidget* parent)
     : QWidget(parent), session_(session),
@@ -66,27 +71,44 @@ FieldView::FieldView(Session& session, QWidget* parent)
     layout->setSpacing(2);
     layout->addWidget(caption_);
     layout->addWidget(picture_, 1);
+    rest_.setSingleShot(true);
+    rest_.setInterval(restMilliseconds);
+    connect(&rest_, &QTimer::timeout, this, &FieldView::findField);
     connect(picture_, &PictureView::picked, this, [this](int64_t index) {
         emit operandChosen({input_, index});
     });
 }
 
 void FieldView::setElement(const std::optional<Element>& element) {
-    const auto display = [this](const Field& field) {
-        caption_->setText(field.caption);
-        picture_->setFootprint(field.indices);
-        if (std::exchange(input_, field.record) != field.record) {
-            picture_->setTensor(field.input);
-        }
-    };
-    if (!element) {
-        session_.cancel(this, "field");
-        display({});
+    if (element && element_ && element->tensor == element_->tensor &&
+        element->index == element_->index) {
         return;
     }
+    element_ = element;
+    session_.cancel(this, "field");
+    if (element) {
+        caption_->setText("field …");
+        picture_->setFootprint(nullptr);
+        rest_.start();
+    } else {
+        rest_.stop();
+        showField({});
+    }
+}
+
+void FieldView::findField() {
     session_.withRun(
-        this, "field", [element = *element](Run& run) { return fieldOf(run, element); }, display,
-        [display](const Error& /*error*/) { display({.caption = "field unknown"}); });
+        this, "field", [element = *element_](Run& run) { return Field::of(run, element); },
+        [this](const Field& field) { showField(field); },
+        [this](const Error& /*error*/) { showField({.caption = "field unknown"}); });
+}
+
+void FieldView::showField(const Field& field) {
+    caption_->setText(field.caption);
+    picture_->setFootprint(field.indices);
+    if (std::exchange(input_, field.record) != field.record) {
+        picture_->setTensor(field.input);
+    }
 }
 
 } // namespace kernelscope

@@ -2,6 +2,7 @@
 
 #include "core/analysis/explain.h"
 
+#include <QTimer>
 #include <QWidget>
 
 class QLabel;
@@ -25,7 +26,13 @@ signals:
     void operandChosen(const kernelscope::Element& element);
 
 private:
+    struct Field;
+    void findField();
+    void showField(const Field& field);
+
     Session& session_;
+    std::optional<Element> element_;
+    QTimer rest_;
     TensorRecord input_;
     QLabel* caption_;
     PictureView* picture_;

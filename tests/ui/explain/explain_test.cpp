@@ -126,7 +126,8 @@ private slots:
     void showsTheReceptiveFieldOnTheInput() {
         TensorWindow test;
         pickInConvolution(test);
-        QCOMPARE(test.text("fieldCaption"), "field 3×3");
+        QTRY_COMPARE_WITH_TIMEOUT(test.text("fieldCaption"), "field 3×3", 60'000);
+        test.settle();
         QCOMPARE(test.find<PictureView>("fieldPicture")->footprint(),
                  std::vector{QRectF(2, 2, 3, 3)});
     }
