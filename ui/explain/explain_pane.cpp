@@ -27,8 +27,8 @@ constexpr int narrowestWithField = 520;
 const char* const invitation = "Click a pixel to see where its value came from.";
 
 /// Most nodes make one call, whose operands are the footprint; that spares a pass over the inputs.
-std::vector<Region> footprintsIn(const std::vector<TensorRecord>& inputs,
-                                 const Explanation& explanation, Run& run) {
+std::vector<Region> regionsRead(const std::vector<TensorRecord>& inputs,
+                                const Explanation& explanation, Run& run) {
     const auto isInput = [&](const Explanation::Operand& operand) {
         return std::ranges::count(inputs, operand.tensor.buffer, &TensorRecord::buffer) > 0;
     };
@@ -64,7 +64,8 @@ QString makerText(const Session& session, Origin origin) {
 
 struct ExplainPane::Answer {
     std::optional<Explanation> explanation;
-    std::vector<Region> footprints;
+    std::vector<Footprint> footprints;
+    int strongestPage = 0;
     QString failure;
 };
 
@@ -189,7 +190,11 @@ void ExplainPane::send() {
         this, "explanation",
         [question](Run& run) {
             Answer answer{explain(run, question.element)};
-            answer.footprints = footprintsIn(question.inputs, *answer.explanation, run);
+            answer.strongestPage = OperandPages(*answer.explanation).strongest();
+            for (Region& region : regionsRead(question.inputs, *answer.explanation, run)) {
+                answer.footprints.push_back(
+                    {region.tensor, std::make_shared<const Ints>(std::move(region.indices))});
+            }
             return answer;
         },
         [this, question](Answer answer) { receive(question, std::move(answer)); },
@@ -202,7 +207,7 @@ void ExplainPane::receive(const Question& question, Answer answer) {
     waiting_ = false;
     if (answer.explanation) {
         explanation_ = std::move(answer.explanation);
-        showExplanation(question);
+        showExplanation(question, answer.strongestPage);
     } else {
         showHint("This element cannot be explained. " + answer.failure);
     }
@@ -214,7 +219,7 @@ void ExplainPane::receive(const Question& question, Answer answer) {
     }
 }
 
-void ExplainPane::showExplanation(const Question& question) {
+void ExplainPane::showExplanation(const Question& question, int strongestPage) {
     const Element& element = question.element;
     const QString place = coordinatesText(element.tensor.spec.shape, element.index);
     title_->setText(QString("Why is %1 equal to %2?")
@@ -225,7 +230,7 @@ void ExplainPane::showExplanation(const Question& question) {
     const QSignalBlocker quiet(page_);
     page_->setRange(0, pages.count() - 1);
     if (!question.isPassing && std::exchange(pagedTensor_, element.tensor) != element.tensor) {
-        page_->setValue(pages.strongest());
+        page_->setValue(strongestPage);
     }
     pageName_->setText(
         QString("%1 (0–%2)").arg(pages.areChannels() ? "channel" : "page").arg(pages.count() - 1));

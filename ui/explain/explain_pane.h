@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/explain.h"
+#include "ui/tensor/footprint.h"
 
 #include <QWidget>
 
@@ -41,7 +42,7 @@ public:
     Trail& trail() const { return *trail_; }
 
 signals:
-    void footprintsFound(const std::vector<kernelscope::Region>& regions);
+    void footprintsFound(const std::vector<kernelscope::Footprint>& footprints);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
@@ -51,7 +52,7 @@ private:
     QLayout* makeHeading();
     void send();
     void receive(const Question& question, Answer answer);
-    void showExplanation(const Question& question);
+    void showExplanation(const Question& question, int strongestPage);
     void showPage();
     void showHint(const QString& text);
     void fitHeight();

@@ -116,7 +116,7 @@ void WhatIfMenu::replaceWith(Replacement replacement, std::function<Tensor(const
 
 WhatIfBanner::WhatIfBanner(Session& session, QWidget* parent)
     : QFrame(parent), session_(session), text_(new theme::ElidedLabel) {
-    setObjectName("banner");
+    setProperty("banner", "information");
     text_->setObjectName("replaced");
     QToolButton* undo = theme::button("Undo", "Take back the latest replacement");
     undo->setObjectName("undoReplacement");

@@ -201,7 +201,14 @@ void Annotator::paintNonFinite(const Ints& indices) {
 
 void Annotator::paintBox(const QRectF& cells, const QColor& colour, double width, double smallest) {
     const QRectF nearby = viewport_.frame().adjusted(-9, -9, 9, 9);
-    const QRectF box = atLeast(viewport_.toScreen(cells), smallest) & nearby;
+    QRectF box = atLeast(viewport_.toScreen(cells), smallest) & nearby;
+    // A small box at the edge moves in, to be seen whole.
+    if (box.width() <= smallest && box.height() <= smallest &&
+        viewport_.frame().contains(box.center())) {
+        const QRectF inside = viewport_.frame().adjusted(1, 1, -1 - smallest, -1 - smallest);
+        box.moveTo(std::max(inside.left(), std::min(box.left(), inside.right())),
+                   std::max(inside.top(), std::min(box.top(), inside.bottom())));
+    }
     if (box.isEmpty()) {
         return;
     }

@@ -1,6 +1,5 @@
 #include "ui/tensor/tensor_stage.h"
 
-#include "core/analysis/explain.h"
 #include "ui/tensor/element_text.h"
 #include "ui/tensor/link_button.h"
 #include "ui/tensor/picture_view.h"
@@ -159,12 +158,11 @@ TensorCard* TensorStage::cardOf(int exhibit) const {
     return place == places_.end() ? nullptr : place->card;
 }
 
-void TensorStage::setFootprints(const std::vector<Region>& regions) {
+void TensorStage::setFootprints(const std::vector<Footprint>& footprints) {
     for (const Place& place : places_) {
-        const auto region = std::ranges::find(regions, place.record, &Region::tensor);
-        const bool lit = place.isInput && region != regions.end();
-        place.card->pictureView().setFootprint(lit ? std::make_shared<const Ints>(region->indices)
-                                                   : nullptr);
+        const auto found = std::ranges::find(footprints, place.record, &Footprint::tensor);
+        const bool lit = place.isInput && found != footprints.end();
+        place.card->pictureView().setFootprint(lit ? found->indices : nullptr);
     }
 }
 

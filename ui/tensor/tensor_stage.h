@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/tensor/footprint.h"
 #include "ui/tensor/subject.h"
 
 #include <QWidget>
@@ -9,7 +10,6 @@ namespace kernelscope {
 class LinkButton;
 class TensorCard;
 class ViewSettings;
-struct Region;
 
 /// A subject's exhibits side by side: inputs, an arrow, outputs. One of them, the main one, is
 /// large.
@@ -31,8 +31,8 @@ public:
     TensorCard& mainCard() const { return *main_; }
     /// Null if the exhibit is not on view.
     TensorCard* cardOf(int exhibit) const;
-    /// Lights each region in the cards that show its tensor as an input.
-    void setFootprints(const std::vector<Region>& regions);
+    /// Lights each in the cards that show its tensor as an input.
+    void setFootprints(const std::vector<Footprint>& footprints);
     /// Whether every card shows what it was last given.
     bool isDrawn() const;
 
