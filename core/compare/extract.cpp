@@ -14,6 +14,23 @@ namespace {
 /// Values that take the place of the run's own.
 using Overrides = std::map<TensorRef, Tensor>;
 
+constexpr std::string_view givenNotComputed = "its value was given, not computed";
+
+void check(bool condition, std::string_view reason) {
+    require(condition, "it cannot be extracted: {}", reason);
+}
+
+/// Whether a feed or a replacement took the place of this output.
+bool isGiven(const RunSetup& setup, const Step& step, int32_t port) {
+    const TensorRef tensor{step.node, port};
+    const auto replaces = [&](const Replacement& replacement) {
+        return replacement.graph == step.graph && replacement.tensor == tensor &&
+               replacement.occurrence == step.occurrence;
+    };
+    return std::ranges::any_of(setup.replacements, replaces) ||
+           (step.graph == mainGraph && std::ranges::count(setup.feeds, tensor, &Feed::tensor) > 0);
+}
+
 bool isUnseededRandom(const Node& node) {
     const bool isRandom =
         node.op.starts_with("Random") || node.op == "TruncatedNormal" || node.op == "Multinomial";
@@ -22,14 +39,11 @@ bool isUnseededRandom(const Node& node) {
 }
 
 void checkStandsAlone(const Model& model, const Node& node, const Step& step) {
-    const auto check = [](bool condition, std::string_view reason) {
-        require(condition, "it cannot be extracted: {}", reason);
-    };
     check(!step.dead, "it lies on a branch that was not taken");
     check(!step.error, "it failed, so it has no output to expect");
     const OpDefinition* op = findOp(model, node);
     check(op != nullptr && op->role != Role::Input && step.inputs.size() == node.inputs.size(),
-          "its value was given, not computed");
+          givenNotComputed);
     check((op->role < Role::Switch || op->role > Role::NextIteration) && node.op != "LoopCond",
           node.op + " only steers a loop or a branch, and means nothing outside it");
     check(!step.outputs.empty(), "it has no output");
@@ -132,11 +146,15 @@ private:
         const bool hasNamedOutputs = !firstPortOf(node_, "");
         const int64_t count = hasNamedOutputs ? resultCount(node_) : std::ssize(step.outputs);
         for (int32_t port = 0; port < std::min(count, std::ssize(step.outputs)); ++port) {
+            if (isGiven(run_.setup(), step, port)) {
+                continue;
+            }
             const std::string name = model_.main().nameOf({id, port});
             const TensorRecord& record = step.outputs[port];
             model_.outputs.push_back({name, {id, port}, record.spec.dtype, record.spec.shape});
             expected_.push_back({name, valueOf({step.node, port}, record)});
         }
+        check(!expected_.empty(), givenNotComputed);
     }
 
     Run& run_;
