@@ -1,15 +1,14 @@
 #include "core/tensor/npy.h"
 #include "core/tensor/npz.h"
+#include "tests/app/program_caller.h"
 #include "tests/support/messages.h"
 #include "tests/support/registry.h"
-#include "tests/support/scratch_folder.h"
 
 #include <QDir>
 #include <QImage>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QProcess>
 
 namespace kernelscope::testing {
 namespace {
@@ -21,20 +20,9 @@ constexpr const char* logOfRelu = R"(
     node { name: 'log' op: 'Log' input: '../relu' }
     node { name: 'y' op: 'Neg' input: 'log' })";
 
-struct Outcome {
-    int status = -1;
-    std::string out;
-    std::string errors;
-
-    QJsonObject json() const {
-        return QJsonDocument::fromJson(QByteArray::fromStdString(out)).object();
-    }
-};
-
 } // namespace
 
-/// Runs the real program, with no display.
-class CommandLineTest : public QObject {
+class CommandLineTest : public QObject, ProgramCaller {
     Q_OBJECT
 
 private slots:
@@ -164,23 +152,6 @@ private slots:
         VERIFY_MATCHES(byDefault.errors, "running on the CPU");
         QCOMPARE(insisting.status, 3);
     }
-
-private:
-    Outcome call(const QString& arguments) {
-        environment_.remove("DISPLAY");
-        environment_.remove("WAYLAND_DISPLAY");
-        QProcess process;
-        process.setProcessEnvironment(environment_);
-        process.setWorkingDirectory(QString::fromStdString(folder_.path()));
-        process.start(KERNELSCOPE_PROGRAM, arguments.split(' '));
-        const bool exited =
-            process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
-        return {exited ? process.exitCode() : -1, process.readAllStandardOutput().toStdString(),
-                process.readAllStandardError().toStdString()};
-    }
-
-    ScratchFolder folder_;
-    QProcessEnvironment environment_ = QProcessEnvironment::systemEnvironment();
 };
 
 KERNELSCOPE_TEST(CommandLineTest)
