@@ -58,8 +58,9 @@ GraphPanel::~GraphPanel() {
 QLayout* GraphPanel::makeToolRow() {
     crumbs_ = new QHBoxLayout;
     crumbs_->setSpacing(2);
-    auto* colourBy = new theme::DropDown({"op kind", "order", "time", "FLOPs", "memory"},
-                                         "What the colours of the nodes show", "Colour: ");
+    auto* colourBy =
+        new theme::DropDown({"op kind", "order", "time", "FLOPs", "memory", "own error"},
+                            "What the colours of the nodes show", "Colour: ");
     connect(colourBy, &theme::DropDown::chosen, this,
             [this](int index) { appearance_->setColourBy(static_cast<ColourBy>(index)); });
     QToolButton* fit = theme::button({}, "Fit the graph (Space)", "fit");
@@ -70,6 +71,19 @@ QLayout* GraphPanel::makeToolRow() {
     row->addWidget(colourBy);
     row->addWidget(fit);
     return row;
+}
+
+void GraphPanel::setErrors(std::map<NodeRef, double> errors, double tolerance) {
+    appearance_->colours().setErrors(std::move(errors), tolerance);
+    appearance_->setColourBy(appearance_->colours().by());
+}
+
+void GraphPanel::colourByError(bool byError) {
+    if (byError != (appearance_->colours().by() == ColourBy::OwnError)) {
+        const ColourBy by = byError ? ColourBy::OwnError : ColourBy::Kind;
+        findChild<theme::DropDown*>()->setCurrentIndex(static_cast<int>(by));
+        appearance_->setColourBy(by);
+    }
 }
 
 void GraphPanel::addActions() {

@@ -24,6 +24,11 @@ public:
     explicit GraphPanel(Session& session, QWidget* parent = nullptr);
     ~GraphPanel() override;
 
+    /// Each node's own error in a comparison.
+    void setErrors(std::map<NodeRef, double> errors, double tolerance);
+    /// By those errors, or else by op kind again.
+    void colourByError(bool byError);
+
 signals:
     /// The first frame that shows a laid-out graph has been painted: once for each graph shown.
     void graphShown();

@@ -35,6 +35,8 @@ QStringList Legend::entries() const {
     } else if (colours.largest() > 0) {
         entries << (colours.by() == ColourBy::Order ? "1" : "0")
                 << colours.format(colours.largest());
+    } else if (colours.by() == ColourBy::OwnError) {
+        entries << "Compare two runs to colour the nodes.";
     } else {
         entries << "Run the model to colour its nodes.";
     }

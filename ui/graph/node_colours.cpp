@@ -24,11 +24,23 @@ void NodeColours::reset(ScenePtr scene, ColourBy by) {
         amounts_[box] = session_.orderNumber(scene_->refOf(box));
         largest_ = std::max(largest_, amounts_[box]);
     }
+    for (const auto& [node, error] : errors_) {
+        const int box = by == ColourBy::OwnError && scene_ ? scene_->boxOf(node) : noBox;
+        if (box != noBox) {
+            amounts_[box] = std::max(amounts_[box], error);
+            largest_ = std::max({largest_, tolerance_, std::isinf(error) ? 1 : error});
+        }
+    }
     addNewSteps();
 }
 
+void NodeColours::setErrors(std::map<NodeRef, double> errors, double tolerance) {
+    errors_ = std::move(errors);
+    tolerance_ = tolerance;
+}
+
 void NodeColours::addNewSteps() {
-    if (amounts_.empty() || by_ == ColourBy::Order) {
+    if (amounts_.empty() || by_ == ColourBy::Order || by_ == ColourBy::OwnError) {
         return;
     }
     for (const Trace& trace = session_.trace(); stepsSeen_ < trace.size(); ++stepsSeen_) {
@@ -50,7 +62,8 @@ QColor NodeColours::tint(int box) const {
     if (by_ == ColourBy::Kind) {
         return theme::colour(scene_->kindOfBox[box]);
     }
-    return amounts_[box] > 0 ? heat(amounts_[box] / largest_) : theme::colour(theme::Role::Hover);
+    return amounts_[box] > 0 ? heat(std::min(amounts_[box] / largest_, 1.0))
+                             : theme::colour(theme::Role::Hover);
 }
 
 QString NodeColours::amountOf(int box) const {
@@ -66,6 +79,8 @@ QString NodeColours::format(double amount) const {
         return formatMagnitude(amount) + " FLOPs";
     case ColourBy::Memory:
         return formatBytes(static_cast<int64_t>(amount));
+    case ColourBy::OwnError:
+        return formatNumber(amount, 2);
     default:
         return formatCount(static_cast<int64_t>(amount));
     }

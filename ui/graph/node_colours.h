@@ -8,7 +8,7 @@ namespace kernelscope {
 
 class Session;
 
-enum class ColourBy { Kind, Order, Time, Flops, Memory };
+enum class ColourBy { Kind, Order, Time, Flops, Memory, OwnError };
 
 /// The colour of each box of a scene, by its op's kind or as a heat map.
 class NodeColours {
@@ -18,6 +18,8 @@ public:
     ColourBy by() const { return by_; }
     /// Measures afresh, as it must for another scene or another run. The scene may be null.
     void reset(ScenePtr scene, ColourBy by);
+    /// For the next reset(). The scale reaches at least as far as the tolerance.
+    void setErrors(std::map<NodeRef, double> errors, double tolerance);
     /// Takes in the steps that the trace has gained. A node's turns in a loop add up.
     void addNewSteps();
 
@@ -40,6 +42,8 @@ private:
     std::vector<double> amounts_;
     double largest_ = 0;
     size_t stepsSeen_ = 0;
+    std::map<NodeRef, double> errors_;
+    double tolerance_ = 0;
 };
 
 } // namespace kernelscope

@@ -21,6 +21,7 @@ public:
     const ScenePtr& scene() const { return scene_; }
     void setScene(ScenePtr scene);
     const NodeColours& colours() const { return colours_; }
+    NodeColours& colours() { return colours_; }
     void setColourBy(ColourBy by);
 
     NodeState state(int box) const override;

@@ -22,19 +22,27 @@ Backend* Engine::gl() {
     return gl_.get();
 }
 
+Backend& Engine::backend(BackendKind kind) {
+    if (kind == BackendKind::Gl) {
+        return gl() != nullptr ? *gl_ : throw Error(*glError_);
+    }
+    if (!cpu_) {
+        cpu_ = makeCpuBackend();
+    }
+    return *cpu_;
+}
+
 void Engine::choose(BackendKind wanted) {
     active_ = wanted == BackendKind::Gl ? gl() : nullptr;
     if (active_ == nullptr) {
-        if (!cpu_) {
-            cpu_ = makeCpuBackend();
-        }
-        active_ = cpu_.get();
+        active_ = &backend(BackendKind::Cpu);
     }
 }
 
 Run& Engine::start(int id, RunSetup setup, BackendKind backend) {
     endRun();
     if (std::exchange(renewGl_, false)) {
+        kept_.reset();
         gl_.reset();
     }
     choose(backend);
@@ -60,6 +68,7 @@ void Engine::endRun() {
 
 void Engine::close() {
     run_.reset();
+    kept_.reset();
     active_ = nullptr;
     gl_.reset();
     cpu_.reset();

@@ -35,6 +35,11 @@ public:
     /// After a machine error, the next run gets a new OpenGL context.
     void distrustBackend() { renewGl_ = active_ == gl_.get(); }
 
+    /// For work beside the run. Throws if there is no OpenGL.
+    Backend& backend(BackendKind kind);
+    /// Holds such work in place of the last, and frees it before any backend that it may use.
+    void keep(std::shared_ptr<void> work) { kept_ = std::move(work); }
+
     /// Throws ShaderError.
     void checkShader(const std::string& name, const std::string& body);
     EngineState state() const;
@@ -54,6 +59,7 @@ private:
     OrderCache orders_;
     std::unique_ptr<Run> run_;
     int runId_ = 0;
+    std::shared_ptr<void> kept_;
 };
 
 } // namespace kernelscope

@@ -1,5 +1,6 @@
 #include "ui/session/node_menu.h"
 
+#include "ui/compare/sharing.h"
 #include "ui/session/run_controller.h"
 #include "ui/session/session.h"
 #include "ui/session/settings.h"
@@ -39,6 +40,11 @@ void addNodeActions(QMenu& menu, Session& session, NodeRef node) {
     add(theme::icon("watch"), session.isWatched(output) ? "Stop watching\tCtrl+D" : "Watch\tCtrl+D",
         [&session, output] { session.toggleWatch(output); });
     menu.addSeparator();
+    add(theme::icon("model"), "Extract as a model…",
+        [&session, node, parent = menu.parentWidget()] {
+            extractFromRun(session, node, parent->window());
+        })
+        ->setEnabled(canExtract(session, node));
     add(theme::icon("copy"), "Copy name",
         [name] { QApplication::clipboard()->setText(toQString(name.node)); });
 }

@@ -48,8 +48,9 @@ void Commands::makeRunActions() {
 
     const auto makeMove = [&](Move move, const QString& text, const QString& word,
                               const QString& toolTip, const QKeySequence& shortcut) {
-        QAction* action =
-            makeAction(window_, text, toolTip, shortcut, [=] { controller->move(move); });
+        QAction* action = makeAction(window_, text, toolTip, shortcut, [this, controller, move] {
+            stepper_ ? stepper_(move == Move::Back ? -1 : 1) : controller->move(move);
+        });
         action->setAutoRepeat(true);
         action->setIconText(word);
         action->setIcon(theme::icon(word.toLower()));
@@ -106,6 +107,11 @@ void Commands::makeBackendActions() {
     }
 }
 
+void Commands::divertSteps(std::function<void(int)> stepper) {
+    stepper_ = std::move(stepper);
+    update();
+}
+
 void Commands::update() {
     const RunController& controller = session_.controller();
     const bool open = session_.model() != nullptr;
@@ -117,10 +123,10 @@ void Commands::update() {
     }
     // A key pressed while a run is being replaced belongs to the new run.
     const bool mayGoOn = open && (!controller.isAtEnd() || controller.isTravelling());
-    back->setEnabled(current != nullptr);
-    step->setEnabled(mayGoOn || inside);
-    into->setEnabled(mayGoOn || current);
-    out->setEnabled(inside || (current && current->scope));
+    back->setEnabled(stepper_ || current);
+    step->setEnabled(stepper_ || mayGoOn || inside);
+    into->setEnabled(!stepper_ && (mayGoOn || current));
+    out->setEnabled(!stepper_ && (inside || (current && current->scope)));
 
     const bool running = controller.isRunning();
     run->setText(running ? "Pause" : "&Run");

@@ -12,6 +12,9 @@ class Commands : public QObject {
 public:
     Commands(Session& session, QWidget* window);
 
+    /// While this is set, Step and Back call it with 1 and -1, and leave the run where it is.
+    void divertSteps(std::function<void(int)> stepper);
+
     QAction* run;
     QAction* play;
     QAction* restart;
@@ -37,6 +40,7 @@ private:
 
     Session& session_;
     QWidget* window_;
+    std::function<void(int)> stepper_;
 };
 
 /// An action of the whole window, whose tooltip ends with its shortcut.

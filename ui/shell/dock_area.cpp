@@ -11,7 +11,7 @@ namespace kernelscope {
 namespace {
 
 /// Raise it when panels come or go, so that stored arrangements start afresh.
-constexpr int arrangementVersion = 1;
+constexpr int arrangementVersion = 2;
 
 QString keyOf(Workspace workspace) {
     return QString("arrangements/") + workspaceNames[static_cast<size_t>(workspace)];
@@ -61,7 +61,7 @@ DockArea::DockArea() {
     const QSettings settings;
     const bool inspecting = settings.value("workspace") == workspaceNames.front();
     workspace_ = inspecting ? Workspace::Inspect : Workspace::Debug;
-    for (const Workspace workspace : {Workspace::Inspect, Workspace::Debug}) {
+    for (const Workspace workspace : allWorkspaces) {
         arrangements_[workspace] = settings.value(keyOf(workspace)).toByteArray();
     }
 }
@@ -164,12 +164,14 @@ void DockArea::arrange() {
     splitDockWidget(middle, right, Qt::Horizontal);
 
     const bool debugging = workspace_ == Workspace::Debug;
+    const bool comparing = workspace_ == Workspace::Compare;
     std::map<Place, QDockWidget*> fronts;
     for (const auto& [dock, place, use] : panels_) {
         if (dock != firsts[place]) {
             tabifyDockWidget(firsts[place], dock);
         }
-        dock->setVisible(debugging || use == Use::Everywhere);
+        dock->setVisible(use == Use::Everywhere || (debugging && use == Use::Debugging) ||
+                         use == (comparing ? Use::Comparing : Use::OutsideComparing));
         if (!dock->isHidden()) {
             fronts.try_emplace(place, dock);
         }
@@ -178,15 +180,17 @@ void DockArea::arrange() {
     for (const auto& [place, dock] : fronts) {
         dock->raise();
     }
-    if (!debugging) {
+    if (workspace_ == Workspace::Inspect) {
         reveal("Node");
     }
 
-    const int leftWidth = debugging ? std::clamp(width() * 22 / 100, 300, 400) : 1;
-    const int rightWidth = width() * (debugging ? 47 : 36) / 100;
+    const int leftWidth = debugging   ? std::clamp(width() * 22 / 100, 300, 400)
+                          : comparing ? std::clamp(width() * 21 / 100, 280, 400)
+                                      : 1;
+    const int rightWidth = width() * (debugging ? 47 : comparing ? 55 : 36) / 100;
     const int bottomHeight = std::clamp(height() * 22 / 100, 165, 240);
-    resizeDocks({left, middle, right}, {leftWidth, width() - leftWidth - rightWidth, rightWidth},
-                Qt::Horizontal);
+    resizeDocks({comparing ? fronts[Place::Left] : left, middle, fronts[Place::Right]},
+                {leftWidth, width() - leftWidth - rightWidth, rightWidth}, Qt::Horizontal);
     resizeDocks({middle, fronts[Place::Bottom]}, {height() - bottomHeight, bottomHeight},
                 Qt::Vertical);
 }

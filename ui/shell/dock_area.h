@@ -8,8 +8,9 @@ class QDockWidget;
 
 namespace kernelscope {
 
-enum class Workspace { Inspect, Debug };
-inline constexpr std::array workspaceNames{"Inspect", "Debug"};
+enum class Workspace { Inspect, Debug, Compare };
+inline constexpr std::array allWorkspaces{Workspace::Inspect, Workspace::Debug, Workspace::Compare};
+inline constexpr std::array workspaceNames{"Inspect", "Debug", "Compare"};
 
 /// The panels, docked as each workspace has them.
 class DockArea : public QMainWindow {
@@ -18,7 +19,7 @@ class DockArea : public QMainWindow {
 public:
     /// Where a panel stands until it is moved. The panels of one place are tabs.
     enum class Place { Left, Middle, Right, Bottom };
-    enum class Use { Debugging, Everywhere };
+    enum class Use { Debugging, OutsideComparing, Comparing, Everywhere };
 
     DockArea();
 

@@ -54,12 +54,14 @@ MainWindow::MainWindow(Session& session)
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addWidget(messages);
+    column->addWidget(makeCompareBar());
     column->addWidget(pages_, 1);
     setCentralWidget(content);
 
     addFileMenu();
     addViewMenu();
     addRunMenu();
+    addCompareMenu();
     addHelpMenu();
     toolBar_ = new ToolBar(session, *commands_, open_, chooseInput_, workspaces_, finder_);
     addToolBar(toolBar_);

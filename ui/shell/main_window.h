@@ -7,9 +7,12 @@ class QStackedWidget;
 namespace kernelscope {
 
 class Commands;
+class CompareCommands;
+class Comparer;
 class DockArea;
 class FileCommands;
 class Finder;
+class GraphPanel;
 class Session;
 class StartScreen;
 
@@ -38,9 +41,13 @@ protected:
 
 private:
     void addPanels();
+    void addComparePanels(GraphPanel& graph);
+    QWidget* makeCompareBar();
     void addFileMenu();
     void addViewMenu();
     void addRunMenu();
+    void addCompareMenu();
+    void openBench();
     void addHelpMenu();
     /// An action that needs an open model.
     QAction* needingModel(QAction* action);
@@ -54,6 +61,8 @@ private:
     StartScreen* startScreen_;
     QStackedWidget* pages_;
     Finder* finder_;
+    Comparer* comparer_ = nullptr;
+    CompareCommands* compareCommands_ = nullptr;
     QToolBar* toolBar_ = nullptr;
     QAction* open_ = nullptr;
     QAction* chooseInput_ = nullptr;

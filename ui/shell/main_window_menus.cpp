@@ -110,10 +110,10 @@ void MainWindow::addViewMenu() {
     menu->addSeparator();
 
     auto* group = new QActionGroup(this);
-    for (const Workspace workspace : {Workspace::Inspect, Workspace::Debug}) {
+    for (const Workspace workspace : allWorkspaces) {
         const int index = static_cast<int>(workspace);
-        const char* purpose =
-            workspace == Workspace::Inspect ? "Read the graph and its nodes" : "Step through a run";
+        const char* purpose = std::array{"Read the graph and its nodes", "Step through a run",
+                                         "Compare two runs"}[index];
         QAction* action =
             makeAction(this, workspaceNames[index], purpose, QString("Ctrl+%1").arg(index + 1),
                        [this, workspace] { docks_->setWorkspace(workspace); });

@@ -28,7 +28,8 @@ void MainWindow::addPanels() {
     connect(graph, &GraphPanel::graphShown, this, &MainWindow::graphShown);
     docks_->addPanel("Graph", graph, Middle, Everywhere);
 
-    docks_->addPanel("Tensor", new TensorPanel(session_), Right, Everywhere);
+    docks_->addPanel("Tensor", new TensorPanel(session_), Right, OutsideComparing);
+    addComparePanels(*graph);
 
     docks_->addPanel("Node", new NodePanel(session_), Right, Everywhere);
     docks_->addPanel("Kernel", new KernelPanel(session_), Right, Debugging);

@@ -155,6 +155,9 @@ QLayout* StartScreen::makeSamples() {
                 [this, &sample] { files_.openSample(sample.path); });
         column->addWidget(button);
     }
+    auto* bench = new QPushButton("Try one kernel on the bench, with no model");
+    connect(bench, &QPushButton::clicked, this, &StartScreen::benchRequested);
+    column->addWidget(bench);
     column->addStretch();
     return column;
 }

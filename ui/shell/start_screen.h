@@ -10,11 +10,16 @@ class FileCommands;
 
 /// What the window shows until a model is open: a drop target, the samples and recent files.
 class StartScreen : public QFrame {
+    Q_OBJECT
+
 public:
     explicit StartScreen(FileCommands& files);
 
     /// While files are held over the window.
     void setDropActive(bool active);
+
+signals:
+    void benchRequested();
 
 private:
     QWidget* makeDropTarget();

@@ -1,0 +1,124 @@
+#include "ui/compare/ranking_panel.h"
+
+#include "ui/compare/compare_commands.h"
+#include "ui/compare/comparer.h"
+#include "ui/theme/format.h"
+#include "ui/theme/table_model.h"
+#include "ui/theme/widgets.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QScopedValueRollback>
+#include <QTreeView>
+
+namespace kernelscope {
+namespace {
+
+using theme::Role;
+
+enum Column { Name, Own, Accumulated };
+
+/// The first column takes the room that the others leave, and keeps the ends of its names.
+QTreeView* makeTable(const QString& name, TableModel* rows, const QStringList& widestTexts) {
+    QTreeView* table = theme::listView();
+    table->setObjectName(name);
+    table->setModel(rows);
+    table->setTextElideMode(Qt::ElideLeft);
+    table->header()->setStretchLastSection(false);
+    table->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+    for (int index = 0; index < widestTexts.size(); ++index) {
+        table->setColumnWidth(index + 1,
+                              table->fontMetrics().horizontalAdvance(widestTexts[index]) + 18);
+    }
+    return table;
+}
+
+} // namespace
+
+RankingPanel::RankingPanel(Comparer& comparer, const CompareCommands& commands)
+    : comparer_(comparer),
+      empty_(theme::emptyState("A comparison ranks the nodes here by their own error: what each "
+                               "adds when both sides get the same inputs.")),
+      rows_(new TableModel({"Node", "Own", "Accum."}, this)),
+      unmatchedRows_(new TableModel({"Unmatched", "Only in"}, this)) {
+    table_ = makeTable("ranking", rows_, {"8.8e−08", "8.8e−08"});
+    table_->setContextMenuPolicy(Qt::ActionsContextMenu);
+    table_->addAction(commands.extract);
+    unmatched_ = makeTable("unmatched", unmatchedRows_, {"Only in"});
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(empty_);
+    column->addWidget(table_, 2);
+    column->addWidget(unmatched_, 1);
+
+    connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [this](const QItemSelection& selected) {
+                if (!marking_ && !selected.isEmpty()) {
+                    comparer_.show(ranked_[selected.front().top()]);
+                }
+            });
+    connect(&comparer, &Comparer::changed, this, &LazyPanel::invalidate);
+    connect(&comparer, &Comparer::shownChanged, this, &RankingPanel::markShown);
+}
+
+void RankingPanel::refresh() {
+    const QScopedValueRollback marking(marking_, true);
+    ranked_ = rankByOwnError(comparer_.nodes());
+    rows_->setRows(static_cast<int>(ranked_.size()),
+                   [this](int row, int column, int role) { return cell(row, column, role); });
+    empty_->setVisible(comparer_.state() == Comparer::State::Empty);
+    table_->setVisible(empty_->isHidden());
+    listUnmatched();
+    markShown();
+}
+
+void RankingPanel::listUnmatched() {
+    std::vector<std::array<QString, 2>> rows;
+    for (const SideId side : {SideId::A, SideId::B}) {
+        for (const std::string& name : comparer_.unmatched(side)) {
+            rows.push_back({toQString(name), side == SideId::A ? "A" : "B"});
+        }
+    }
+    unmatched_->setVisible(!rows.empty());
+    unmatchedRows_->setRows(static_cast<int>(rows.size()), [rows](int row, int column, int role) {
+        return role == Qt::DisplayRole ? rows[row][column] : QVariant();
+    });
+}
+
+void RankingPanel::markShown() {
+    const QScopedValueRollback marking(marking_, true);
+    const auto place = std::ranges::find(ranked_, comparer_.shown().value_or(SIZE_MAX));
+    table_->setCurrentIndex(rows_->index(static_cast<int>(place - ranked_.begin()), 0));
+}
+
+QVariant RankingPanel::cell(int row, int column, int role) const {
+    // A hidden table is brought up to date only when it is shown.
+    if (row >= std::ssize(ranked_) || ranked_[row] >= comparer_.nodes().size()) {
+        return {};
+    }
+    const NodeComparison& node = comparer_.nodes()[ranked_[row]];
+    const Difference& difference = column == Accumulated ? node.accumulated : node.own;
+    const bool past = comparer_.isPastTolerance(difference);
+    switch (role) {
+    case Qt::DisplayRole:
+        return column == Name ? titleOf(node) : formatDifference(difference);
+    case Qt::DecorationRole:
+        return column == Name && past ? theme::icon("error", Role::Error) : QVariant();
+    case Qt::ForegroundRole:
+        if (column == Name) {
+            return {};
+        }
+        return theme::colour(!past ? Role::MutedText : column == Own ? Role::Error : Role::Warning);
+    case Qt::ToolTipRole:
+        return theme::plainToolTip(
+            QString("%1\n%2\nOwn error, with the same inputs: %3\nAccumulated error: %4")
+                .arg(titleOf(node), toQString(node.op), formatDifference(node.own),
+                     formatDifference(node.accumulated)));
+    default:
+        return {};
+    }
+}
+
+} // namespace kernelscope
