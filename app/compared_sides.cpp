@@ -3,10 +3,9 @@
 #include "app/engine_options.h"
 #include "app/input_options.h"
 #include "app/terminal.h"
-#include "core/compare/matching.h"
+#include "core/compare/second_model.h"
 #include "core/cpu/cpu_backend.h"
 #include "core/formats/open_model.h"
-#include "core/input/input_value.h"
 #include "core/support/files.h"
 #include "gpu/gl_backend.h"
 
@@ -90,38 +89,17 @@ std::array<SideSpec, 2> ComparedSides::parseSpecs(const RunSetup& shared) {
 /// B's fetches and inputs are the partners of A's, apart from those of --input-b.
 void ComparedSides::prepareB(const RunSetup& a, RunSetup& b) {
     const Model& model = *b.model;
-    const NodeMatching matching(*a.model, model);
-    const auto partnerOf = [&](TensorRef tensor) {
-        return TensorRef{matching.partnerOf(mainGraph, tensor.node).second, tensor.port};
-    };
     b.fetches = arguments_.isSet("fetch") ? std::vector<TensorRef>() : tensorsOf(model.outputs);
-    for (const TensorRef fetch : a.fetches) {
-        if (partnerOf(fetch).node != noNode) {
-            b.fetches.push_back(partnerOf(fetch));
-        }
-    }
+    std::ranges::copy(partnerTensors(*a.model, a.fetches, model), std::back_inserter(b.fetches));
     require(!b.fetches.empty(), "it has none of the tensors that --fetch names");
 
     InputChoices choices = parseInputOptions(arguments_, "input-b");
     if (!arguments_.isSet("input-b")) {
         choices.sources.clear();
     }
-    std::vector<PreparedInput>& inputs = inputs_[1];
-    inputs = prepareInputs(model, choices.sources, b.fetches, choices.filling);
-    for (PreparedInput input : inputs_[0]) {
-        input.tensor = partnerOf(input.tensor);
-        const auto own = std::ranges::find(inputs, input.tensor, &PreparedInput::tensor);
-        if (input.tensor.node == noNode || (own != inputs.end() && !own->filledIn)) {
-            continue;
-        }
-        input.name = model.main().nameOf(input.tensor);
-        if (const auto port = std::ranges::find(model.inputs, input.tensor, &Port::tensor);
-            port != model.inputs.end()) {
-            input.value = fromArray(*port, input.value, input.description).value;
-        }
-        (own != inputs.end() ? *own : inputs.emplace_back()) = std::move(input);
-    }
-    b.feeds = feedsOf(inputs);
+    inputs_[1] = partnerInputs(*a.model, inputs_[0], model,
+                               prepareInputs(model, choices.sources, b.fetches, choices.filling));
+    b.feeds = feedsOf(inputs_[1]);
 }
 
 Backend* ComparedSides::backendFor(const SideSpec& spec) {

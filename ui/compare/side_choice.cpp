@@ -1,5 +1,6 @@
 #include "ui/compare/side_choice.h"
 
+#include "core/compare/second_model.h"
 #include "core/formats/open_model.h"
 #include "core/support/files.h"
 
@@ -28,23 +29,6 @@ std::vector<PreparedInput> withInput(const SideBasis& basis, const std::string& 
                          {.seed = static_cast<uint64_t>(basis.project.seed)});
 }
 
-/// The same values for another model's inputs: by name, or else by their order.
-std::vector<Feed> feedsFor(const Model& model, const std::vector<PreparedInput>& inputs) {
-    std::vector<Feed> feeds;
-    for (size_t place = 0; place < model.inputs.size(); ++place) {
-        const Port& port = model.inputs[place];
-        const auto named = std::ranges::find(inputs, port.name, &PreparedInput::name);
-        if (named != inputs.end()) {
-            feeds.push_back({port.tensor, named->value});
-        } else if (!port.hasDefault) {
-            require(place < inputs.size(), "the open model has no input to match '{}' of {}",
-                    port.name, fileName(model.path));
-            feeds.push_back({port.tensor, inputs[place].value});
-        }
-    }
-    return feeds;
-}
-
 } // namespace
 
 SideSpec SideChoice::specFor(const Project& project) const {
@@ -71,13 +55,22 @@ std::string SideChoice::labelFor(const Project& project) const {
 RunSetup setupFor(const SideChoice& choice, const SideBasis& basis) {
     const std::vector<PreparedInput> inputs =
         choice.inputPath.empty() ? basis.inputs : withInput(basis, choice.inputPath);
-    const bool isOpenModel = choice.modelPath.empty();
-    const ModelPtr model = isOpenModel ? basis.model : openModel(choice.modelPath);
-    return {.model = model,
-            .feeds = isOpenModel ? feedsOf(inputs) : feedsFor(*model, inputs),
-            .fetches = fetchesFor(*model, basis.project.target, {}),
-            .maxIterations = basis.project.maxIterations,
-            .seed = static_cast<uint64_t>(basis.project.seed)};
+    RunSetup setup{.model = basis.model,
+                   .feeds = feedsOf(inputs),
+                   .fetches = fetchesFor(*basis.model, basis.project.target, {}),
+                   .maxIterations = basis.project.maxIterations,
+                   .seed = static_cast<uint64_t>(basis.project.seed)};
+    if (!choice.modelPath.empty()) {
+        setup.model = openModel(choice.modelPath);
+        const Model& model = *setup.model;
+        setup.fetches = partnerTensors(*basis.model, setup.fetches, model);
+        std::ranges::copy(fetchesFor(model, basis.project.target, {}),
+                          std::back_inserter(setup.fetches));
+        setup.feeds = withFileNamed(model.path, [&] {
+            return feedsOf(partnerInputs(*basis.model, inputs, model, prepareInputs(model, {})));
+        });
+    }
+    return setup;
 }
 
 } // namespace kernelscope
