@@ -7,15 +7,18 @@ namespace kernelscope::layered {
 namespace {
 
 constexpr double looseEnd = 14;
+/// At most, as shares of a box's width. Outlets need room for their labels.
+constexpr double inletPitch = 0.25;
+constexpr double outletPitch = 0.42;
 /// The fewest links of one fan, in one gap, that share a bus.
 constexpr int busLinks = 8;
 
 /// The offset from the middle of a box of one of `count` points along its side. The point `fixed`
 /// is in the middle, so that its edge is straight; with none (-1), they spread evenly.
-double anchorOffset(int index, int count, int fixed, double width) {
+double anchorOffset(int index, int count, int fixed, double width, double widestPitch) {
     const double middle = fixed >= 0 ? fixed : (count - 1) / 2.0;
     const double reach = index < middle ? middle : count - 1 - middle;
-    const double pitch = std::min(width / 4, width * 0.42 / std::max(reach, 1.0));
+    const double pitch = width * std::min(widestPitch, 0.42 / std::max(reach, 1.0));
     return std::round((index - middle) * pitch);
 }
 
@@ -93,19 +96,20 @@ private:
             std::ranges::sort(outlets, {},
                               [&](int outlet) { return std::pair(heading[outlet], outlet); });
             spread(
-                box, outlets, [&](int outlet) -> bool { return straight[outlet]; },
+                box, outlets, outletPitch, [&](int outlet) -> bool { return straight[outlet]; },
                 [&](int outlet, double x) { layout_.outlets[outlet].x = x; });
         }
     }
 
     template <typename IsStraight, typename Assign>
-    void spread(int box, std::span<const int> items, IsStraight isStraight, Assign assign) const {
+    void spread(int box, std::span<const int> items, double widestPitch, IsStraight isStraight,
+                Assign assign) const {
         const int count = static_cast<int>(items.size());
         const auto found = std::ranges::find_if(items, isStraight);
         const int fixed = found == items.end() ? -1 : static_cast<int>(found - items.begin());
         for (int index = 0; index < count; ++index) {
-            assign(items[index],
-                   x_[box] + anchorOffset(index, count, fixed, graph_.boxes[box].width()));
+            assign(items[index], x_[box] + anchorOffset(index, count, fixed,
+                                                        graph_.boxes[box].width(), widestPitch));
         }
     }
 
@@ -129,7 +133,8 @@ private:
         for (int box = 0; box < layered_.boxCount; ++box) {
             if (layered_.linksAbove.count(box) <= hubDegree) {
                 spread(
-                    box, layered_.linksAbove[box], [&](int link) { return straight_[link]; },
+                    box, layered_.linksAbove[box], inletPitch,
+                    [&](int link) { return straight_[link]; },
                     [&](int link, double x) { layout_.strokes[link].to.setX(x); });
             }
         }

@@ -39,7 +39,8 @@ Camera Camera::fitting(const QRectF& bounds, QSizeF viewport) {
 
 Camera Camera::starting(const QRectF& bounds, const QRectF& box, QSizeF viewport) {
     const Camera whole = fitting(bounds, viewport);
-    if (whole.zoom >= readableZoom) {
+    // Seeing all of it is worth slightly smaller type.
+    if (whole.zoom >= readableZoom - 0.1) {
         return whole;
     }
     // A small panel shows a few rows at least, and the full width if that is within reach.

@@ -20,7 +20,8 @@ QString describe(const Constant& constant) {
         try {
             QStringList numbers;
             for (const double number : constant.value().toDoubles()) {
-                numbers << formatNumber(number);
+                const QString truth = number != 0 ? "true" : "false";
+                numbers << (spec.dtype == DType::Bool ? truth : formatNumber(number));
             }
             return spec.shape.rank() == 0 ? "= " + numbers.front() : "[" + numbers.join(", ") + "]";
         } catch (const Error&) {

@@ -53,8 +53,8 @@ void EdgePainter::paintEdges() {
     painter_.setRenderHint(QPainter::Antialiasing, strokes_.size() <= antialiasedStrokeLimit);
     // Edges that have run go on top, since they may share their start with some that have not.
     const auto firstLive = std::stable_partition(strokes_.begin(), strokes_.end(), [&](int stroke) {
-        const int edge = scene_.layout.strokes[stroke].edge;
-        return !hasRun(appearance_.state(scene_.diagram.graph.edges[edge].to));
+        const LayoutEdge& edge = scene_.diagram.graph.edges[scene_.layout.strokes[stroke].edge];
+        return !hasRun(appearance_.state(edge.from)) || !hasRun(appearance_.state(edge.to));
     });
     for (auto stroke = strokes_.begin(); stroke != strokes_.end(); ++stroke) {
         const Stroke& line = scene_.layout.strokes[*stroke];

@@ -6,9 +6,35 @@
 #include "ui/theme/widgets.h"
 
 #include <QBoxLayout>
+#include <QRegularExpression>
 #include <QShortcut>
+#include <QTextBlock>
 
 namespace kernelscope {
+namespace {
+
+/// Of a body that serves many ops, the line from 0 at which this program's branch starts. Zero for
+/// any other body.
+int branchTakenBy(const ShaderSource& shader) {
+    static const QRegularExpression test(R"(^#(?:el)?if defined\((\w+)\))");
+    const QString text = toQString(shader.text);
+    const QStringList lines = toQString(shader.body).split('\n');
+    int otherwise = 0;
+    bool afterTest = false;
+    for (int line = 0; line < lines.size(); ++line) {
+        if (const QRegularExpressionMatch match = test.match(lines[line]); match.hasMatch()) {
+            if (text.contains("#define " + match.captured(1) + '\n')) {
+                return line + 1;
+            }
+            afterTest = true;
+        } else if (lines[line].startsWith("#else") && std::exchange(afterTest, false)) {
+            otherwise = line + 1;
+        }
+    }
+    return otherwise;
+}
+
+} // namespace
 
 BodyEditor::BodyEditor(Session& session)
     : session_(session), editor_(new GlslEditor),
@@ -18,6 +44,7 @@ BodyEditor::BodyEditor(Session& session)
       revert_(theme::button("Revert", "Go back to the built-in body")) {
     editor_->setObjectName("shaderBody");
     editor_->setAccessibleName("Shader body");
+    editor_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     error_->setObjectName("shaderError");
     error_->setWordWrap(true);
     error_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -51,7 +78,13 @@ void BodyEditor::showShader(const ShaderSource& shader) {
     if (shader.name != name_) {
         name_ = shader.name;
         builtIn_ = toQString(session_.builtInShaderBody(name_));
+        branch_ = 0;
         load();
+    }
+    const int branch = std::min(branchTakenBy(shader), editor_->blockCount() - 1);
+    if (std::exchange(branch_, branch) != branch && branch > 0 && editor_->errorLine() == 0) {
+        editor_->setTextCursor(QTextCursor(editor_->document()->findBlockByNumber(branch)));
+        editor_->centerCursor();
     }
 }
 
@@ -121,8 +154,7 @@ void BodyEditor::revert() {
 }
 
 void BodyEditor::reject(const QString& name, const QString& cause, int line) {
-    const QString message = line > 0 ? QString("Line %1: %2").arg(line).arg(cause) : cause;
-    rejections_[name.toStdString()] = {message, line};
+    rejections_[name.toStdString()] = {formatSentence(cause.toStdString()), line};
     load();
 }
 

@@ -47,6 +47,8 @@ private:
 
     std::string name_;
     QString builtIn_;
+    /// The line that was last scrolled to.
+    int branch_ = 0;
     std::map<std::string, QString> drafts_;
     std::map<std::string, Rejection> rejections_;
 };

@@ -105,6 +105,10 @@ bool GlslEditor::eventFilter(QObject* watched, QEvent* event) {
 void GlslEditor::resizeEvent(QResizeEvent* event) {
     QPlainTextEdit::resizeEvent(event);
     gutter_->setGeometry(0, viewport()->y(), viewport()->x(), viewport()->height());
+    // The message about an error takes its room from the editor.
+    if (errorLine() > 0) {
+        ensureCursorVisible();
+    }
 }
 
 void GlslEditor::keyPressEvent(QKeyEvent* event) {

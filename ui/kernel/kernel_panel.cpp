@@ -55,6 +55,7 @@ QWidget* KernelPanel::makeContents() {
     scroller_->setWidgetResizable(true);
     scroller_->setFocusPolicy(Qt::NoFocus);
     facts_->setContentsMargins(theme::margin, theme::spacing, theme::margin, 0);
+    facts_->setFixedHeight(facts_->fontMetrics().height() + theme::spacing + 1);
     source_->setObjectName("shaderSource");
     source_->setReadOnly(true);
     source_->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);

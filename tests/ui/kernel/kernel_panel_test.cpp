@@ -11,6 +11,7 @@
 
 #include <QTabBar>
 #include <QTest>
+#include <QTextBlock>
 
 namespace kernelscope {
 namespace {
@@ -123,7 +124,20 @@ private slots:
         ui.select("mirror");
         QVERIFY(ui.body()->toPlainText().contains("nonsense"));
         QCOMPARE(ui.body()->errorLine(), line);
-        QVERIFY(ui.text("shaderError").startsWith(QString("Line %1: ").arg(line)));
+        QVERIFY(ui.text("shaderError").contains(QString("line %1: ").arg(line)));
+    }
+
+    void opensASharedBodyAtTheNodesOwnOp() {
+        KernelWindow ui("mirror");
+        ui.openText(R"(
+            node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } }
+                   attr { key: "shape" value { shape { dim { size: 4 } } } } }
+            node { name: "y" op: "Tanh" input: "x" }
+            node { name: "z" op: "AddV2" input: ["x", "y"] })");
+        ui.press(Qt::Key_F5);
+        QVERIFY(ui.body()->textCursor().block().text().contains(" + "));
+        ui.select("y");
+        QVERIFY(ui.body()->textCursor().block().previous().text().contains("OP_Tanh"));
     }
 
     void texturesAreShownPackedOrUnpacked() {
