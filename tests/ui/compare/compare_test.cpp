@@ -120,8 +120,8 @@ private slots:
         ui.compareFaultyFlip();
         ui.press(Qt::Key_F10);
         QCOMPARE(ui.shownName(), "conv");
-        QCOMPARE(ui.pictureOf("A").drawing().tensor.shape(), Shape({1, 6, 6, 4}));
-        QCOMPARE(ui.pictureOf("B").drawing().tensor.shape(), Shape({1, 6, 6, 4}));
+        QCOMPARE(ui.pictureOf("A").drawing().tensor.shape().sizes(), Ints({1, 6, 6, 4}));
+        QCOMPARE(ui.pictureOf("B").drawing().tensor.shape().sizes(), Ints({1, 6, 6, 4}));
         ui.press(Qt::Key_F7, {}, 3);
         QCOMPARE(ui.selectedName(), "image");
 
