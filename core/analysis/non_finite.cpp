@@ -26,7 +26,7 @@ public:
             }
         }
         for (const TensorRecord& output : step.outputs) {
-            if (const auto element =
+            if (auto element =
                     firstWhere(output, [](double value, int64_t) { return std::isnan(value); })) {
                 return element;
             }

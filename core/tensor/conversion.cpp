@@ -88,8 +88,9 @@ bool visitWidened(DType dtype, Visitor visitor) {
 template <typename To, typename From>
 To truncated(From value) {
     constexpr To lowest = std::numeric_limits<To>::lowest();
-    const bool fits = value >= static_cast<From>(lowest) &&
-                      value < static_cast<From>(std::numeric_limits<To>::max() / 2 + 1) * 2;
+    constexpr To halfRange = std::numeric_limits<To>::max() / 2 + 1;
+    const bool fits =
+        value >= static_cast<From>(lowest) && value < static_cast<From>(halfRange) * 2;
     return fits ? static_cast<To>(value) : lowest;
 }
 

@@ -1,3 +1,4 @@
+#include "core/kernels/routines/routine.h"
 #include "core/ops/tensorflow/conventions.h"
 #include "core/ops/tensorflow/families.h"
 
@@ -24,8 +25,17 @@ Values lowerMulNoNan(OpContext& op) {
     return {select(op, binary(op, BinaryOp::Equal, op.input(1), 0.0), 0.0, product)};
 }
 
+/// Not 1 - Erf, which would lose the small values that this op exists for.
 Values lowerErfc(OpContext& op) {
-    return {subtract(op, 1.0, unary(op, UnaryOp::Erf, op.input(0)))};
+    const Value& x = op.input(0);
+    require(isFloat(x.dtype()), "Erfc does not take {} values", x.dtype());
+    const auto erfc = [](const routines::Tensors& inputs) {
+        std::vector<double> values = inputs[0].toDoubles();
+        std::ranges::transform(values, values.begin(),
+                               [](double value) { return std::erfc(value); });
+        return Tensor::fromDoubles(inputs[0].spec(), values);
+    };
+    return {op.sink().call(routines::giving("Erfc", x.spec(), erfc), {x})};
 }
 
 Values lowerCast(OpContext& op) {
