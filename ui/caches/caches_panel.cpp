@@ -41,8 +41,7 @@ QString describe(const CacheCounters& counters) {
 QString describeLastMiss(const std::vector<OrderCacheEvent>& events) {
     const auto last = std::find_if(events.rbegin(), events.rend(),
                                    [](const auto& event) { return event.kind == Kind::Miss; });
-    const QString miss =
-        last != events.rend() ? "Last miss: " + toQString(last->reason) + ". " : "";
+    QString miss = last != events.rend() ? "Last miss: " + toQString(last->reason) + ". " : "";
     if (events.empty()) {
         return "Each run looks up its topological order here.";
     }
@@ -54,6 +53,7 @@ QString describeLastMiss(const std::vector<OrderCacheEvent>& events) {
 
 std::vector<Row> entryRows(const OrderCacheSnapshot& cache) {
     std::vector<Row> rows;
+    rows.reserve(cache.entries.size());
     for (const OrderCacheEntry& entry : cache.entries) {
         rows.push_back(
             {{rows.empty() ? "newest" : "", toQString(entry.model), toQString(entry.feeds),
@@ -70,11 +70,13 @@ std::vector<Row> entryRows(const OrderCacheSnapshot& cache) {
 std::vector<Row> lookupRows(const OrderCacheSnapshot& cache) {
     constexpr std::array roles{Role::Success, Role::Warning, Role::MutedText};
     std::vector<Row> rows;
-    for (auto event = cache.events.rbegin(); event != cache.events.rend(); ++event) {
+    rows.reserve(cache.events.size());
+    for (const OrderCacheEvent& event : cache.events) {
         rows.push_back(
-            {{nameOf(event->kind), toQString(event->entry.fetches), toQString(event->reason)},
-             roles[static_cast<size_t>(event->kind)]});
+            {{nameOf(event.kind), toQString(event.entry.fetches), toQString(event.reason)},
+             roles[static_cast<size_t>(event.kind)]});
     }
+    std::ranges::reverse(rows);
     return rows;
 }
 
