@@ -11,6 +11,8 @@ namespace {
 /// A larger plane is cropped, since shrinking it could drop the one element that differs.
 constexpr double mostCells = 320;
 constexpr QSize barsSize(320, 180);
+constexpr const char* nonFiniteNote =
+    " Bright red is NaN and cyan is infinity; the figures leave both out.";
 
 std::string dataAddress(const QImage& image) {
     QBuffer png;
@@ -110,6 +112,7 @@ std::string picturesOf(const Tensor& a, const Tensor& b, int64_t worst) {
     const Colouring shared{.range = {std::min(ofA.low, ofB.low), std::max(ofA.high, ofB.high)}};
     const Similarity similarity = similarityOf(a, b);
     const double reach = similarity.largestAbsolute > 0 ? similarity.largestAbsolute : 1;
+    const bool isFinite = std::isfinite(a.number(worst)) && std::isfinite(b.number(worst));
     return fmt::format(
         "<div class='pictures'>{}{}{}</div>{}{}", slice.figure("A", a, shared),
         slice.figure("B", b, shared),
@@ -118,9 +121,9 @@ std::string picturesOf(const Tensor& a, const Tensor& b, int64_t worst) {
                     {ColourMap::Diverging, {-reach, reach}}),
         figuresOf(similarity),
         noteOf(fmt::format("{}. Shown: the {} that holds the worst element, {}. It is marked, and "
-                           "its value is above each picture.",
+                           "its value is above each picture.{}",
                            toLabel(a.spec()), slice.isCropped() ? "part of the slice" : "slice",
-                           place)));
+                           place, isFinite ? "" : nonFiniteNote)));
 }
 
 } // namespace kernelscope::report

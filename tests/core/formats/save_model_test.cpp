@@ -124,6 +124,23 @@ private slots:
         QCOMPARE(copy->resolve("score"), TensorRef{1});
     }
 
+    void keepsTheInitializerForTfjs() {
+        const auto model = ModelBuilder()
+                               .input("table")
+                               .node("size", "LookupTableSizeV2", {"table"})
+                               .function("start", {}, {"t"})
+                               .constant("keys", ints({3}, {4, 5, 6}))
+                               .node("t", "HashTableV2", {},
+                                     {{"key_dtype", DType::Int32}, {"value_dtype", DType::Int32}})
+                               .node("fill", "LookupTableImportV2", {"t", "keys", "keys"})
+                               .build();
+        model->initializer = 1;
+        model->inputs.clear();
+        model->graphs[mainGraph].arguments = {0};
+        QCOMPARE(Bench().compute(reopened(model, "model.json"), {}, "size"), std::vector{3.0});
+        VERIFY_ERROR(saveModel(*model, folder_.path("model.pb")), "cannot hold .* initializer");
+    }
+
     void anOldGraphsUnknownShapeStaysUnknown() {
         const ModelPtr model = modelFromText(R"(versions { producer: 12 }
             node { name: 'x' op: 'Placeholder' attr { key: 'shape' value { shape {} } } })");
