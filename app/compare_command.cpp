@@ -25,10 +25,29 @@ double parseTolerance(const QCommandLineParser& arguments) {
     return tolerance;
 }
 
+/// Takes a step, and says which side it was if one fails.
+void advance(Comparison& comparison) {
+    try {
+        comparison.step();
+    } catch (const Error& error) {
+        if (error.node().empty()) {
+            throw;
+        }
+        const Run* runOfA = comparison.run(SideId::A);
+        const bool isA =
+            comparison.run(SideId::B) == nullptr ||
+            (runOfA != nullptr && !runOfA->trace().empty() && runOfA->trace().back()->error);
+        const Side& side = comparison.side(isA ? SideId::A : SideId::B);
+        throw Error(fmt::format("side {} ({}) failed: {}", isA ? "A" : "B", side.label,
+                                error.inFile(side.setup.model->path).what()),
+                    error.kind());
+    }
+}
+
 void finish(Comparison& comparison) {
     Progress progress;
     while (!comparison.finished()) {
-        comparison.step();
+        advance(comparison);
         if (progress.isDue()) {
             progress.show(fmt::format("Comparing: {:.0f}%, {}", 100 * comparison.progress(),
                                       counted(std::ssize(comparison.nodes()), "node")));

@@ -97,6 +97,15 @@ private slots:
             call("compare model.pbtxt renamed.pbtxt --input x=large.npy --fetch square").status, 0);
     }
 
+    void namesTheSideThatFails() {
+        folder_.write("sound.pbtxt", squareOf("x", 1, "node { name: 'z' op: 'Abs' input: 'y' }"));
+        folder_.write("broken.pbtxt", squareOf("x", 1, "node { name: 'z' op: 'Mul' input: 'y' }"));
+        VERIFY_MATCHES(call("compare sound.pbtxt broken.pbtxt").errors,
+                       "side B.*broken.pbtxt: node 'z'");
+        VERIFY_MATCHES(call("compare broken.pbtxt sound.pbtxt").errors,
+                       "side A.*broken.pbtxt: node 'z'");
+    }
+
     void sideBTakesAnotherInput() {
         const Outcome outcome = call("compare model.pbtxt --input small.npy --input-b large.npy");
         QCOMPARE(outcome.status, 1);
