@@ -16,6 +16,7 @@
 
 #include <unistd.h>
 
+#include <ctime>
 #include <fstream>
 
 namespace kernelscope::testing {
@@ -86,13 +87,18 @@ void measureSteps(TestWindow& test) {
     const int steps = std::min(200, test.session.controller().history().numberedNodes());
     for (const Qt::Key key : {Qt::Key_F10, Qt::Key_F7}) {
         std::vector<double> times;
+        std::vector<double> processorTimes;
         for (int step = 0; step < steps; ++step) {
+            const std::clock_t start = std::clock();
             times.push_back(timeKey(test, key));
+            processorTimes.push_back(1e3 * static_cast<double>(std::clock() - start) /
+                                     CLOCKS_PER_SEC);
             test.settle();
         }
-        fmt::print("step {}: median {:.1f} ms, 95th percentile {:.1f} ms (target 50)\n",
+        fmt::print("step {}: median {:.1f} ms, 95th percentile {:.1f} ms (target 50), "
+                   "{:.1f} ms of CPU\n",
                    key == Qt::Key_F10 ? "forward" : "back", percentile(times, 0.5),
-                   percentile(times, 0.95));
+                   percentile(times, 0.95), percentile(processorTimes, 0.95));
     }
 }
 

@@ -13,7 +13,7 @@ using Place = Bookmark::Place;
 
 /// How long the engine runs before it reports. The first leg of a repeated run is longer, so
 /// that a quick one takes the place of the last without a flicker.
-constexpr double legMilliseconds = 60;
+constexpr double legMilliseconds = 100;
 constexpr double repeatMilliseconds = 250;
 /// A held key must not store up steps that go on after it is let go.
 constexpr size_t maxWaitingCommands = 8;
