@@ -15,7 +15,7 @@ namespace {
 using theme::Role;
 
 QString keyOf(const std::string& shader) {
-    return "bench/" + toQString(shader);
+    return "bench/body" + toQString(shader);
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "ui/bench/bench_stage.h"
 
+#include "core/tensor/statistics.h"
 #include "ui/compare/comparer.h"
 #include "ui/compare/linked_pictures.h"
 #include "ui/session/session.h"
@@ -26,10 +27,28 @@ Picture asPhoto(const Tensor& tensor) {
     return {tensor, view};
 }
 
-QString remarkOn(BenchVersion version, const BenchResult& result) {
-    if (version == BenchVersion::Cpu) {
-        return toQString(toLabel(result.output.spec()));
+/// A filtered photo that overshoots here and there keeps the input's black and white.
+void keepPhotoRange(const Picture& input, const std::vector<Picture*>& outputs) {
+    constexpr double mostOfIt = 0.7;
+    const ValueRange photo = input.range;
+    const Picture& first = *outputs.front();
+    const int64_t inside = histogramOf(first.tensor, photo.low, photo.high, 1).counts.front();
+    const bool overshoots = first.range.low < photo.low || first.range.high > photo.high;
+    if (overshoots &&
+        static_cast<double>(inside) > mostOfIt * static_cast<double>(first.tensor.count())) {
+        for (Picture* output : outputs) {
+            output->range = photo;
+        }
     }
+}
+
+QString rangeText(const Picture& picture) {
+    return QString("%1 · shown %2…%3")
+        .arg(toQString(toLabel(picture.tensor.shape())), formatNumber(picture.range.low),
+             formatNumber(picture.range.high));
+}
+
+QString remarkOn(BenchVersion version, const BenchResult& result) {
     if (result.shaders.empty()) {
         return "no shader ran";
     }
@@ -93,11 +112,18 @@ BenchStage::Pictures BenchStage::picturesOf(const BenchRound& round, bool differ
             outputs.push_back(&picture);
         }
     }
+    shareRange({&*pictures.front()});
     shareRange(outputs);
+    if (!outputs.empty()) {
+        keepPhotoRange(*pictures.front(), outputs);
+    }
     return pictures;
 }
 
 void BenchStage::redraw() {
+    if (round_.outcomes.empty()) {
+        return;
+    }
     session_.inBackground(
         this, "pictures",
         [round = round_, differences = differences_] { return picturesOf(round, differences); },
@@ -108,7 +134,7 @@ void BenchStage::present(const Pictures& pictures) {
     const Exhibit& input = exhibits_.front();
     input.card->setCaption({.name = round_.pictureName, .role = "Input"});
     input.card->showPicture(*pictures.front());
-    input.remark->setText(toQString(toLabel(round_.picture.spec())));
+    input.remark->setText(rangeText(*pictures.front()));
     for (size_t index = 0; index < round_.outcomes.size(); ++index) {
         const BenchOutcome& outcome = round_.outcomes[index];
         TensorCard& card = *exhibits_[index + 1].card;
@@ -122,6 +148,9 @@ void BenchStage::present(const Pictures& pictures) {
             card.showPicture(*pictures[index + 1]);
         }
         describe(static_cast<BenchVersion>(index), outcome);
+    }
+    if (const std::optional<Picture>& reference = pictures[1]) {
+        exhibits_[1].remark->setText(rangeText(*reference));
     }
     arrange();
 }

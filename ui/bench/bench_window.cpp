@@ -19,11 +19,13 @@ namespace {
 
 constexpr auto rounds = "rounds";
 
-/// The shaders that the OpenGL versions ran, the last pass first.
+/// The shaders that OpenGL ran. The op's own comes first: packing adds passes that only pad and
+/// crop, and an unpacked run ends with the pass that matters.
 QStringList shadersOf(const BenchRound& round) {
     QStringList names;
-    for (const BenchOutcome& outcome : round.outcomes) {
-        const BenchResult result = outcome.result.value_or(BenchResult());
+    for (const BenchVersion version : {BenchVersion::Packed, BenchVersion::Unpacked}) {
+        const BenchResult result =
+            round.outcomes[static_cast<size_t>(version)].result.value_or(BenchResult());
         for (const auto& shader : result.shaders) {
             names.prepend(toQString(shader->name));
         }
@@ -69,7 +71,7 @@ BenchWindow::BenchWindow(Session& session, QWidget* parent)
     column->addWidget(splitter);
     resize(parent->size());
     constexpr int formWidth = 240;
-    const int editorWidth = width() * 28 / 100;
+    const int editorWidth = width() * 30 / 100;
     splitter->setSizes({formWidth, width() - formWidth - editorWidth, editorWidth});
     splitter->setStretchFactor(1, 1);
 

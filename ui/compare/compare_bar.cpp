@@ -71,7 +71,6 @@ QLayout* CompareBar::makeControls(const CompareCommands& commands) {
     auto* compare = new QToolButton;
     compare->setObjectName("compareButton");
     compare->setDefaultAction(commands.compare);
-    compare->setProperty("primary", true);
     compare->setMinimumWidth(86);
     row->addWidget(compare);
     row->addSpacing(theme::spacing);

@@ -87,6 +87,7 @@ QWidget* ComparePanel::makeInvitation() {
     column->addStretch();
     column->addWidget(theme::label("Compare two runs", Role::Text, Font::Title));
     column->addWidget(explanation);
+    column->addSpacing(4);
     column->addLayout(grid);
     column->addStretch();
     auto* page = new QWidget;

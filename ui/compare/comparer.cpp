@@ -82,7 +82,8 @@ void Comparer::setInView(bool inView) {
 
 void Comparer::clear(State state) {
     session_.cancel(this, slices);
-    if (!std::exchange(job_, {}).expired()) {
+    job_.reset();
+    if (state_ != State::Empty) {
         session_.engine().post(this, "release", [](Engine& engine) {
             engine.keep(nullptr);
             return nullptr;
@@ -279,9 +280,7 @@ QString formatDifference(const Difference& difference) {
     case Difference::Kind::Shape:
         return "shape";
     default:
-        return difference.error > 0 && difference.error < 0.01
-                   ? QString::number(difference.error, 'e', 1).replace('-', u'−')
-                   : formatNumber(difference.error, 2);
+        return formatNumber(difference.error, 2);
     }
 }
 

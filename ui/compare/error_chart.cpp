@@ -56,7 +56,6 @@ void ErrorChart::makePlot() {
     places->setScaleStrategy(QCPAxisTickerFixed::ssMultiples);
     plot_->xAxis->setTicker(places);
     plot_->yAxis->setTicker(heightTicker());
-    plot_->yAxis->setRange(zeroHeight - 0.4, boundlessHeight + 0.6);
 
     const auto addGraph = [this](const QString& name, QCPGraph::LineStyle style) {
         QCPGraph* graph = plot_->addGraph();
@@ -78,7 +77,7 @@ void ErrorChart::makePlot() {
     plot_->legend->setRowSpacing(0);
     plot_->plotLayout()->addElement(0, 1, plot_->legend);
     plot_->plotLayout()->setColumnStretchFactor(1, 0.001);
-    plot_->legend->setMaximumSize(QWIDGETSIZE_MAX, 96);
+    plot_->legend->setMargins({0, 4, theme::margin, 20});
 
     recolour();
     connect(theme::notifier(), &theme::Notifier::changed, this, &ErrorChart::recolour);
@@ -109,7 +108,9 @@ void ErrorChart::refresh() {
     QVector<QCPGraphData> own;
     QVector<QCPGraphData> past;
     double place = 0;
+    double largest = comparer_.tolerance();
     for (const NodeComparison& node : comparer_.nodes()) {
+        largest = std::max({largest, node.own.error, node.accumulated.error});
         accumulated.append({++place, heightOf(node.accumulated.error)});
         (comparer_.isPastTolerance(node.own) ? past : own)
             .append({place, heightOf(node.own.error)});
@@ -124,6 +125,7 @@ void ErrorChart::refresh() {
     const double height = heightOf(comparer_.tolerance());
     tolerance_->setData({0.5, last + 0.5}, {height, height}, true);
     plot_->xAxis->setRange(0.5, last + 0.5);
+    plot_->yAxis->setRange(zeroHeight - 0.4, std::max(heightOf(largest), -6.0) + 0.8);
     moveCursor();
     plot_->replot(QCustomPlot::rpQueuedReplot);
 }

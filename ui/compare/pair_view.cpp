@@ -1,6 +1,7 @@
 #include "ui/compare/pair_view.h"
 
 #include "ui/compare/comparer.h"
+#include "ui/compare/figure_row.h"
 #include "ui/compare/linked_pictures.h"
 #include "ui/compare/pair_stage.h"
 #include "ui/session/session.h"
@@ -16,8 +17,6 @@
 #include <QBoxLayout>
 #include <QKeyEvent>
 
-#include <cmath>
-
 namespace kernelscope {
 namespace {
 
@@ -26,17 +25,6 @@ using theme::Role;
 
 /// In the order of Metric.
 constexpr std::array metricNames{"B − A", "Absolute", "Relative", "ULPs"};
-
-enum Figure { Own, Accumulated, Absolute, Relative, Ulps, Cosine, Psnr };
-constexpr std::array<std::pair<const char*, const char*>, 7> figureNames{{
-    {"Own error", "With the same inputs on both sides, as a share of the largest value"},
-    {"Accumulated", "With all that went before, as a share of the largest value"},
-    {"Absolute", "The largest difference between two elements"},
-    {"Relative", "The largest difference as a share of its own elements"},
-    {"ULPs", "The most steps of float32 that two elements are apart"},
-    {"Cosine", "Of the angle between the two tensors: 1 if they point the same way"},
-    {"PSNR", "Peak signal-to-noise ratio: the higher, the more alike"},
-}};
 
 } // namespace
 
@@ -55,7 +43,8 @@ PairView::PairView(Comparer& comparer)
       metric_(new theme::DropDown({metricNames.begin(), metricNames.end()},
                                   "What the picture of the difference shows")),
       stage_(new PairStage(comparer.session())), slices_(new SliceBar),
-      readout_(new theme::ElidedLabel(Role::MutedText, Font::Body, Qt::ElideRight)) {
+      readout_(new theme::ElidedLabel(Role::MutedText, Font::Body, Qt::ElideRight)),
+      figures_(new FigureRow) {
     name_->setObjectName("comparedName");
     readout_->setObjectName("bothValues");
     readout_->setAlignment(Qt::AlignCenter);
@@ -71,7 +60,7 @@ PairView::PairView(Comparer& comparer)
     column->addWidget(stage_, 1);
     column->addWidget(slices_);
     column->addWidget(readout_);
-    column->addLayout(makeFigures());
+    column->addWidget(figures_);
 
     connect(menus_, &ViewMenus::changed, this, &PairView::redraw);
     connect(metric_, &theme::DropDown::chosen, this, &PairView::redraw);
@@ -107,28 +96,6 @@ QLayout* PairView::makeHeader() {
     row->addLayout(title, 1);
     for (QWidget* control : std::initializer_list<QWidget*>{mode, metric_, menus_, worst, fit}) {
         row->addWidget(control);
-    }
-    return row;
-}
-
-QLayout* PairView::makeFigures() {
-    auto* row = new QHBoxLayout;
-    row->setSpacing(4);
-    for (const auto& [name, meaning] : figureNames) {
-        QLabel* caption = theme::label(name, Role::MutedText, Font::Small);
-        QLabel* value = new theme::ElidedLabel(Role::Text, Font::Strong, Qt::ElideRight);
-        value->setObjectName(name);
-        auto* card = new QFrame;
-        card->setObjectName("card");
-        card->setToolTip(meaning);
-        value->setToolTip(meaning);
-        auto* words = new QVBoxLayout(card);
-        words->setContentsMargins(theme::spacing, 4, 4, 4);
-        words->setSpacing(0);
-        words->addWidget(caption);
-        words->addWidget(value);
-        row->addWidget(card, 1);
-        figures_.push_back(value);
     }
     return row;
 }
@@ -183,7 +150,7 @@ void PairView::showError(const Error& error) {
     stage_->arrange();
     menus_->setExhibit({}, false);
     slices_->hide();
-    showSimilarity({});
+    figures_->showSimilarity({});
     pick({});
 }
 
@@ -192,11 +159,7 @@ void PairView::describe(const NodeComparison& node) {
     detail_->setText(toQString(node.op));
     stage_->setCaption(PairStage::A, "A", comparer_.label(SideId::A));
     stage_->setCaption(PairStage::B, "B", comparer_.label(SideId::B));
-    figures_[Own]->setText(formatDifference(node.own));
-    figures_[Accumulated]->setText(formatDifference(node.accumulated));
-    theme::setRole(figures_[Own], comparer_.isPastTolerance(node.own) ? Role::Error : Role::Text);
-    theme::setRole(figures_[Accumulated],
-                   comparer_.isPastTolerance(node.accumulated) ? Role::Warning : Role::Text);
+    figures_->showErrors(node, comparer_.tolerance());
     worstButton_->setEnabled(hasPair() && node.accumulated.error > 0);
 }
 
@@ -266,20 +229,8 @@ void PairView::present(const Pictures& pictures) {
     }
     gap_ = pictures.gap ? std::optional(pictures.gap->tensor) : std::nullopt;
     stage_->arrange();
-    showSimilarity(pictures.similarity);
+    figures_->showSimilarity(pictures.similarity);
     pick(pick_);
-}
-
-void PairView::showSimilarity(const std::optional<Similarity>& similarity) {
-    const Similarity known = similarity.value_or(Similarity());
-    const auto set = [&](Figure figure, const QString& text) {
-        figures_[figure]->setText(similarity ? text : "–");
-    };
-    set(Absolute, formatNumber(known.largestAbsolute, 2));
-    set(Relative, formatNumber(known.largestRelative, 2));
-    set(Ulps, formatMagnitude(known.largestUlps));
-    set(Cosine, formatNumber(known.cosine, 6));
-    set(Psnr, std::isinf(known.psnr) && known.psnr > 0 ? "∞" : formatNumber(known.psnr) + " dB");
 }
 
 void PairView::pick(std::optional<int64_t> index) {
@@ -307,7 +258,7 @@ void PairView::read(std::optional<int64_t> hovered) {
 }
 
 void PairView::showWorstElement() {
-    if (hasPair()) {
+    if (tensors_ && gap_) {
         const View next = showing(tensors_->front().shape(), view(), worst_);
         stage_->zoomInOn(worst_, next);
         pick(worst_);

@@ -8,11 +8,11 @@
 #include <array>
 
 class QLabel;
-class QMenu;
 
 namespace kernelscope {
 
 class Comparer;
+class FigureRow;
 class PairStage;
 class SliceBar;
 class ViewMenus;
@@ -43,13 +43,11 @@ private:
     struct Pictures;
 
     QLayout* makeHeader();
-    QLayout* makeFigures();
     void receive(Tensors tensors);
     void showError(const Error& error);
     void describe(const NodeComparison& node);
     void redraw();
     void present(const Pictures& pictures);
-    void showSimilarity(const std::optional<Similarity>& similarity);
     void pick(std::optional<int64_t> index);
     void read(std::optional<int64_t> hovered);
     void stepChannel(int channels);
@@ -61,6 +59,7 @@ private:
     ViewSettings settings_;
     /// Of the last node whose tensors arrived.
     std::optional<Tensors> tensors_;
+    /// Their difference, once it is on view.
     std::optional<Tensor> gap_;
     ViewHint hint_ = ViewHint::None;
     int64_t worst_ = 0;
@@ -74,7 +73,7 @@ private:
     PairStage* stage_;
     SliceBar* slices_;
     QLabel* readout_;
-    std::vector<QLabel*> figures_;
+    FigureRow* figures_;
 };
 
 } // namespace kernelscope

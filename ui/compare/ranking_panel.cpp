@@ -2,6 +2,7 @@
 
 #include "ui/compare/compare_commands.h"
 #include "ui/compare/comparer.h"
+#include "ui/order/order_delegate.h"
 #include "ui/theme/format.h"
 #include "ui/theme/table_model.h"
 #include "ui/theme/widgets.h"
@@ -9,6 +10,7 @@
 #include <QBoxLayout>
 #include <QHeaderView>
 #include <QScopedValueRollback>
+#include <QStyledItemDelegate>
 #include <QTreeView>
 
 namespace kernelscope {
@@ -16,19 +18,31 @@ namespace {
 
 using theme::Role;
 
-enum Column { Name, Own, Accumulated };
+enum Column { Name, Place, Own, Accumulated };
 
-/// The first column takes the room that the others leave, and keeps the ends of its names.
+/// Shortens a name as the Order panel does.
+class NameDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
+        QStyledItemDelegate::initStyleOption(option, index);
+        option->text = shortened(option->text, option->fontMetrics, option->rect.width() - 16);
+    }
+};
+
+/// The first column, of names, takes the room that the others leave.
 QTreeView* makeTable(const QString& name, TableModel* rows, const QStringList& widestTexts) {
     QTreeView* table = theme::listView();
     table->setObjectName(name);
     table->setModel(rows);
-    table->setTextElideMode(Qt::ElideLeft);
+    table->setItemDelegateForColumn(0, new NameDelegate(table));
+    table->setTextElideMode(Qt::ElideMiddle);
     table->header()->setStretchLastSection(false);
     table->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     for (int index = 0; index < widestTexts.size(); ++index) {
         table->setColumnWidth(index + 1,
-                              table->fontMetrics().horizontalAdvance(widestTexts[index]) + 18);
+                              table->fontMetrics().horizontalAdvance(widestTexts[index]) + 15);
     }
     return table;
 }
@@ -39,9 +53,9 @@ RankingPanel::RankingPanel(Comparer& comparer, const CompareCommands& commands)
     : comparer_(comparer),
       empty_(theme::emptyState("A comparison ranks the nodes here by their own error: what each "
                                "adds when both sides get the same inputs.")),
-      rows_(new TableModel({"Node", "Own", "Accum."}, this)),
+      rows_(new TableModel({"Node", "#", "Own", "Accum."}, this)),
       unmatchedRows_(new TableModel({"Unmatched", "Only in"}, this)) {
-    table_ = makeTable("ranking", rows_, {"8.8e−08", "8.8e−08"});
+    table_ = makeTable("ranking", rows_, {"888", "8.8e−08", "8.8e−08"});
     table_->setContextMenuPolicy(Qt::ActionsContextMenu);
     table_->addAction(commands.extract);
     unmatched_ = makeTable("unmatched", unmatchedRows_, {"Only in"});
@@ -68,6 +82,8 @@ void RankingPanel::refresh() {
     ranked_ = rankByOwnError(comparer_.nodes());
     rows_->setRows(static_cast<int>(ranked_.size()),
                    [this](int row, int column, int role) { return cell(row, column, role); });
+    table_->setColumnWidth(Place,
+                           fontMetrics().horizontalAdvance(QString::number(ranked_.size())) + 22);
     empty_->setVisible(comparer_.state() == Comparer::State::Empty);
     table_->setVisible(empty_->isHidden());
     listUnmatched();
@@ -103,14 +119,20 @@ QVariant RankingPanel::cell(int row, int column, int role) const {
     const bool past = comparer_.isPastTolerance(difference);
     switch (role) {
     case Qt::DisplayRole:
+        if (column == Place) {
+            return QString::number(ranked_[row] + 1);
+        }
         return column == Name ? titleOf(node) : formatDifference(difference);
-    case Qt::DecorationRole:
-        return column == Name && past ? theme::icon("error", Role::Error) : QVariant();
+    case Qt::FontRole:
+        return column == Own && past ? theme::font(theme::Font::Strong) : QVariant();
     case Qt::ForegroundRole:
         if (column == Name) {
             return {};
         }
-        return theme::colour(!past ? Role::MutedText : column == Own ? Role::Error : Role::Warning);
+        if (column == Place || !past) {
+            return theme::colour(Role::MutedText);
+        }
+        return theme::colour(column == Own ? Role::Error : Role::Warning);
     case Qt::ToolTipRole:
         return theme::plainToolTip(
             QString("%1\n%2\nOwn error, with the same inputs: %3\nAccumulated error: %4")

@@ -73,7 +73,9 @@ QLayout* GraphPanel::makeToolRow() {
     return row;
 }
 
-void GraphPanel::setErrors(std::map<NodeRef, double> errors, double tolerance) {
+void GraphPanel::showComparison(std::map<NodeRef, double> errors, double tolerance,
+                                std::function<QImage(NodeRef)> thumbnails) {
+    appearance_->setComparedThumbnails(std::move(thumbnails));
     appearance_->colours().setErrors(std::move(errors), tolerance);
     appearance_->setColourBy(appearance_->colours().by());
 }

@@ -24,8 +24,9 @@ public:
     explicit GraphPanel(Session& session, QWidget* parent = nullptr);
     ~GraphPanel() override;
 
-    /// Each node's own error in a comparison.
-    void setErrors(std::map<NodeRef, double> errors, double tolerance);
+    /// Each node's own error and its thumbnail, for while the nodes are coloured by error.
+    void showComparison(std::map<NodeRef, double> errors, double tolerance,
+                        std::function<QImage(NodeRef)> thumbnails);
     /// By those errors, or else by op kind again.
     void colourByError(bool byError);
 

@@ -60,7 +60,8 @@ void RunAppearance::findProblems() {
 NodeState RunAppearance::state(int box) const {
     const NodeState state = session_.stateOf(scene_->refOf(box));
     // Before the first step the graph is there to be read, so nothing in it is faded.
-    return state == NodeState::Pending && session_.position().step < 0 ? NodeState::Done : state;
+    const bool unfaded = session_.position().step < 0 || colours_.by() == ColourBy::OwnError;
+    return state == NodeState::Pending && unfaded ? NodeState::Done : state;
 }
 
 Card RunAppearance::card(int box) {
@@ -80,7 +81,9 @@ Card RunAppearance::card(int box) {
     card.remark = remarkOn(box);
     card.hasBreakpoint = session_.hasBreakpoint(node);
     card.hasProblem = problemOfBox_.contains(box);
-    if (const StepPtr step = session_.stepOf(node); step && !step->dead) {
+    if (colours_.by() == ColourBy::OwnError && compared_) {
+        card.thumbnail = compared_(node);
+    } else if (const StepPtr step = session_.stepOf(node); step && !step->dead) {
         const auto isLive = [](const TensorRecord& output) { return output.buffer != noBuffer; };
         const auto output = std::ranges::find_if(step->outputs, isLive);
         if (output != step->outputs.end()) {

@@ -23,6 +23,7 @@ public:
     const NodeColours& colours() const { return colours_; }
     NodeColours& colours() { return colours_; }
     void setColourBy(ColourBy by);
+    void setComparedThumbnails(std::function<QImage(NodeRef)> find) { compared_ = std::move(find); }
 
     NodeState state(int box) const override;
     QColor tint(int box) const override { return colours_.tint(box); }
@@ -48,6 +49,7 @@ private:
     Session& session_;
     ScenePtr scene_;
     NodeColours colours_;
+    std::function<QImage(NodeRef)> compared_;
     std::map<int, QString> problemOfBox_;
     /// Of the boxes and scalars seen lately.
     std::map<int, CardText> texts_;

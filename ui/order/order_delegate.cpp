@@ -24,8 +24,20 @@ void drawText(QPainter& painter, const QRect& area, const QString& text, Role ro
                      painter.fontMetrics().elidedText(text, elide, area.width()));
 }
 
-/// The end of a scoped name says the most, so outer scopes go first. If only one part fits, it is
-/// the layer rather than an unnumbered op inside it, which the next column names.
+QRect iconRect(const QRect& area, int size) {
+    return {area.center().x() - size / 2 + 1, area.center().y() - size / 2 + 1, size, size};
+}
+
+std::optional<int64_t> innermostIteration(const Step& step) {
+    const Scope* scope = step.scope.get();
+    while (scope != nullptr && !scope->iteration) {
+        scope = scope->parent.get();
+    }
+    return scope != nullptr ? scope->iteration : std::nullopt;
+}
+
+} // namespace
+
 QString shortened(const QString& name, const QFontMetrics& metrics, int width) {
     const QStringList parts = name.split('/');
     constexpr qsizetype mostParts = 8;
@@ -43,20 +55,6 @@ QString shortened(const QString& name, const QFontMetrics& metrics, int width) {
     }
     return parts.size() > 2 ? parts[parts.size() - 2] : name;
 }
-
-QRect iconRect(const QRect& area, int size) {
-    return {area.center().x() - size / 2 + 1, area.center().y() - size / 2 + 1, size, size};
-}
-
-std::optional<int64_t> innermostIteration(const Step& step) {
-    const Scope* scope = step.scope.get();
-    while (scope != nullptr && !scope->iteration) {
-        scope = scope->parent.get();
-    }
-    return scope != nullptr ? scope->iteration : std::nullopt;
-}
-
-} // namespace
 
 OrderDelegate::OrderDelegate(Session& session, OrderModel& model)
     : QAbstractItemDelegate(&model), session_(session), model_(model) {}

@@ -39,4 +39,8 @@ private:
     OrderModel& model_;
 };
 
+/// The end of a scoped name says the most, so outer scopes go first. If only one part fits, it is
+/// the layer rather than an unnumbered op inside it, which the next column names.
+QString shortened(const QString& name, const QFontMetrics& metrics, int width);
+
 } // namespace kernelscope

@@ -39,7 +39,13 @@ Commands::Commands(Session& session, QWidget* window)
 void Commands::makeRunActions() {
     RunController* controller = &session_.controller();
     run = makeAction(window_, "&Run", "Run to a breakpoint or the end, or pause", Qt::Key_F5,
-                     [=] { controller->isRunning() ? controller->pause() : controller->run(); });
+                     [this, controller] {
+                         if (controller->isRunning()) {
+                             controller->pause();
+                         } else {
+                             diversion_ ? diversion_->run() : controller->run();
+                         }
+                     });
     play = makeAction(window_, "&Play", "Step through the nodes one by one, or pause", Qt::Key_F6,
                       [=] { controller->isPlaying() ? controller->pause() : controller->play(); });
     restart = makeAction(window_, "R&estart", "Start a new run, paused before its first node",
@@ -49,7 +55,7 @@ void Commands::makeRunActions() {
     const auto makeMove = [&](Move move, const QString& text, const QString& word,
                               const QString& toolTip, const QKeySequence& shortcut) {
         QAction* action = makeAction(window_, text, toolTip, shortcut, [this, controller, move] {
-            stepper_ ? stepper_(move == Move::Back ? -1 : 1) : controller->move(move);
+            diversion_ ? diversion_->step(move == Move::Back ? -1 : 1) : controller->move(move);
         });
         action->setAutoRepeat(true);
         action->setIconText(word);
@@ -107,8 +113,8 @@ void Commands::makeBackendActions() {
     }
 }
 
-void Commands::divertSteps(std::function<void(int)> stepper) {
-    stepper_ = std::move(stepper);
+void Commands::divert(std::optional<Diversion> diversion) {
+    diversion_ = std::move(diversion);
     update();
 }
 
@@ -123,10 +129,10 @@ void Commands::update() {
     }
     // A key pressed while a run is being replaced belongs to the new run.
     const bool mayGoOn = open && (!controller.isAtEnd() || controller.isTravelling());
-    back->setEnabled(stepper_ || current);
-    step->setEnabled(stepper_ || mayGoOn || inside);
-    into->setEnabled(!stepper_ && (mayGoOn || current));
-    out->setEnabled(!stepper_ && (inside || (current && current->scope)));
+    back->setEnabled(diversion_ || current);
+    step->setEnabled(diversion_ || mayGoOn || inside);
+    into->setEnabled(!diversion_ && (mayGoOn || current));
+    out->setEnabled(!diversion_ && (inside || (current && current->scope)));
 
     const bool running = controller.isRunning();
     run->setText(running ? "Pause" : "&Run");

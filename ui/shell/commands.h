@@ -12,8 +12,12 @@ class Commands : public QObject {
 public:
     Commands(Session& session, QWidget* window);
 
-    /// While this is set, Step and Back call it with 1 and -1, and leave the run where it is.
-    void divertSteps(std::function<void(int)> stepper);
+    /// Where Run, and Step and Back as 1 and -1, go in place of the debugged run.
+    struct Diversion {
+        std::function<void()> run;
+        std::function<void(int)> step;
+    };
+    void divert(std::optional<Diversion> diversion);
 
     QAction* run;
     QAction* play;
@@ -40,7 +44,7 @@ private:
 
     Session& session_;
     QWidget* window_;
-    std::function<void(int)> stepper_;
+    std::optional<Diversion> diversion_;
 };
 
 /// An action of the whole window, whose tooltip ends with its shortcut.

@@ -185,9 +185,9 @@ void DockArea::arrange() {
     }
 
     const int leftWidth = debugging   ? std::clamp(width() * 22 / 100, 300, 400)
-                          : comparing ? std::clamp(width() * 21 / 100, 280, 400)
+                          : comparing ? std::clamp(width() * 23 / 100, 310, 400)
                                       : 1;
-    const int rightWidth = width() * (debugging ? 47 : comparing ? 55 : 36) / 100;
+    const int rightWidth = width() * (debugging ? 47 : comparing ? 53 : 36) / 100;
     const int bottomHeight = std::clamp(height() * 22 / 100, 165, 240);
     resizeDocks({comparing ? fronts[Place::Left] : left, middle, fronts[Place::Right]},
                 {leftWidth, width() - leftWidth - rightWidth, rightWidth}, Qt::Horizontal);

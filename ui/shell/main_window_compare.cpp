@@ -4,6 +4,7 @@
 #include "ui/compare/compare_panel.h"
 #include "ui/compare/comparer.h"
 #include "ui/compare/error_chart.h"
+#include "ui/compare/graph_marks.h"
 #include "ui/compare/ranking_panel.h"
 #include "ui/compare/shaders_panel.h"
 #include "ui/graph/graph_panel.h"
@@ -15,19 +16,6 @@
 #include <QMenuBar>
 
 namespace kernelscope {
-namespace {
-
-/// Of a node that ran several times, the largest.
-std::map<NodeRef, double> ownErrors(const Comparer& comparer) {
-    std::map<NodeRef, double> errors;
-    for (const NodeComparison& node : comparer.nodes()) {
-        double& error = errors[{node.a.graph, node.a.node}];
-        error = std::max(error, node.own.error);
-    }
-    return errors;
-}
-
-} // namespace
 
 void MainWindow::addComparePanels(GraphPanel& graph) {
     using enum DockArea::Place;
@@ -38,6 +26,7 @@ void MainWindow::addComparePanels(GraphPanel& graph) {
     docks_->addPanel("Compare", new ComparePanel(*comparer_, *compareCommands_), Right, comparing);
     docks_->addPanel("Shaders", new ShadersPanel(*comparer_), Right, comparing);
     docks_->addPanel("Errors", new ErrorChart(*comparer_), Bottom, comparing);
+    new GraphMarks(*comparer_, graph);
 
     connect(compareCommands_, &CompareCommands::workspaceWanted, this, [this] {
         if (docks_->workspace() != Workspace::Compare) {
@@ -46,15 +35,11 @@ void MainWindow::addComparePanels(GraphPanel& graph) {
     });
     connect(docks_, &DockArea::workspaceChanged, this, [this, &graph] {
         const bool inView = docks_->workspace() == Workspace::Compare;
-        const std::function<void(int)> stepper = [this](int nodes) { comparer_->step(nodes); };
-        commands_->divertSteps(inView ? stepper : nullptr);
+        const Commands::Diversion diversion{[this] { compareCommands_->compare->trigger(); },
+                                            [this](int nodes) { comparer_->step(nodes); }};
+        commands_->divert(inView ? std::optional(diversion) : std::nullopt);
         graph.colourByError(inView);
         comparer_->setInView(inView);
-    });
-    connect(comparer_, &Comparer::changed, this, [this, &graph] {
-        if (comparer_->state() != Comparer::State::Running || comparer_->nodes().empty()) {
-            graph.setErrors(ownErrors(*comparer_), comparer_->tolerance());
-        }
     });
 }
 

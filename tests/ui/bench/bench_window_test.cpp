@@ -60,6 +60,12 @@ private slots:
 
     void attributesAndThePictureCanBeChanged() {
         BenchUi ui;
+        ui.chooseOp("Conv2D");
+        QCOMPARE(ui.body()->toPlainText().toStdString(), ui.session.builtInShaderBody("Conv"));
+        QCOMPARE(ui.text("reference remark"), "1×256×256×3 · shown 0…1");
+        ui.choose(ui.find("Filter"), "Laplacian");
+        QVERIFY(ui.text("reference remark").contains("shown −"));
+
         ui.chooseOp("AddN");
         QVERIFY(ui.text("packed remark").startsWith("3 passes"));
         ui.type(ui.find("Inputs", ui.find("benchOps")->window()), "33");

@@ -90,11 +90,13 @@ private slots:
         QVERIFY2(ui.verdict().startsWith("'flip' (FlipLeftRight) is to blame"),
                  qPrintable(ui.verdict()));
         QCOMPARE(ui.selectedName(), "flip");
-        QCOMPARE(ui.rows("ranking").front(), "flip | 0.11 | 0.11");
+        QCOMPARE(ui.rows("ranking").front(), "flip | 2 | 0.11 | 0.11");
         QCOMPARE(ui.text("Absolute"), "0.082");
-        const RunAppearance* graph = ui.window.findChild<RunAppearance*>();
+        auto* graph = ui.window.findChild<RunAppearance*>();
         QCOMPARE(graph->colours().amountOf(graph->scene()->boxOf(ui.node("flip"))), "0.11");
         QCOMPARE(graph->colours().amountOf(graph->scene()->boxOf(ui.node("conv"))), "");
+
+        QVERIFY(!graph->card(graph->scene()->boxOf(ui.node("flip"))).thumbnail.isNull());
 
         ui.select("conv");
         QCOMPARE(ui.text("Own error"), "0");
@@ -133,10 +135,10 @@ private slots:
         ui.click(ranking->viewport(), ranking->visualRect(ranking->model()->index(0, 0)).center());
         QCOMPARE(ui.shownName(), "flip");
 
-        QCOMPARE(ui.currentName(), "");
+        QCOMPARE(ui.currentName(), "out");
         ui.press(Qt::Key_2, Qt::ControlModifier);
-        ui.press(Qt::Key_F10);
-        QCOMPARE(ui.currentName(), "image");
+        ui.press(Qt::Key_F7);
+        QCOMPARE(ui.currentName(), "conv");
     }
 
     void thePicturesShareAZoomAndARange() {
@@ -251,7 +253,8 @@ private slots:
     void errorsAppearInPlace() {
         CompareWindow ui({.withGl = false});
         ui.openText(scalingModel(2));
-        ui.press(Qt::Key_F5, Qt::ControlModifier);
+        ui.press(Qt::Key_3, Qt::ControlModifier);
+        ui.press(Qt::Key_F5);
         QVERIFY2(ui.verdict().contains("OpenGL 4.3 is not available"), qPrintable(ui.verdict()));
         ui.choose(ui.find("sideB"), "A recording…");
         ui.answerFileDialog(ui.write("broken.npz", "not an archive"));
