@@ -103,13 +103,12 @@ void measureSteps(TestWindow& test) {
 }
 
 /// Of every node, and not only of those in view.
-void makeAllThumbnails(TestWindow& test) {
+void askForAllThumbnails(TestWindow& test) {
     for (const int index : test.session.controller().history().listed()) {
         for (const TensorRecord& output : test.session.trace()[index]->outputs) {
             test.session.thumbnail(output);
         }
     }
-    waitForScreen(test);
 }
 
 void measureRun(TestWindow& test, const QString& model) {
@@ -117,10 +116,10 @@ void measureRun(TestWindow& test, const QString& model) {
     std::vector<double> times;
     for (int repeat = 0; repeat < repeats; ++repeat) {
         test.press(Qt::Key_F5, Qt::ShiftModifier);
-        const Stopwatch stopwatch;
-        timeKey(test, Qt::Key_F5);
-        makeAllThumbnails(test);
-        times.push_back(stopwatch.milliseconds());
+        const QObject scope;
+        QObject::connect(&test.session, &Session::stepsAdded, &scope,
+                         [&] { askForAllThumbnails(test); });
+        times.push_back(timeKey(test, Qt::Key_F5));
     }
     QProcess command;
     command.start(KERNELSCOPE_PROGRAM,

@@ -8,7 +8,7 @@ namespace kernelscope {
 namespace {
 
 constexpr qsizetype budgetBytes = 64 << 20;
-constexpr size_t batchSize = 32;
+constexpr size_t batchSize = 128;
 constexpr size_t maxWanted = 1024;
 /// A tensor that the history has dropped takes a while, and steps are waiting.
 constexpr double batchMilliseconds = 10;
