@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 namespace kernelscope::gpu {
 namespace {
 
@@ -79,14 +81,22 @@ void ProgramCache::evictOldest() {
 }
 
 void ProgramCache::check(const std::string& name, const std::string& body) const {
-    const Entry* latest = nullptr;
+    // The variants differ in their types, and in which branches of the body they compile.
+    std::set<Defines> variants;
     for (const auto& [key, entry] : entries_) {
-        if (entry.program.source()->name == name && (!latest || entry.lastUse > latest->lastUse)) {
-            latest = &entry;
+        if (entry.program.source()->name == name) {
+            variants.insert(entry.defines);
         }
     }
-    if (latest != nullptr) {
-        compile(name, latest->defines, body, true).destroy();
+    for (const Defines& defines : variants) {
+        try {
+            compile(name, defines, body, true).destroy();
+        } catch (const ShaderError& error) {
+            throw ShaderError(fmt::format("{} ({})", error.cause(), describeVariant(defines)),
+                              error.line());
+        }
+    }
+    if (!variants.empty()) {
         return;
     }
     try {

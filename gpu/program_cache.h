@@ -19,7 +19,7 @@ public:
     void setOverrides(const ShaderOverrides& overrides);
     /// A new entry has no hits.
     Entry& get(std::string_view name, const Defines& defines);
-    /// Compiles a body as the shader was last used, or else in its plainest forms.
+    /// Compiles a body in each variant that has been used, or else in its plainest forms.
     void check(const std::string& name, const std::string& body) const;
 
     void report(BackendCaches& caches) const;

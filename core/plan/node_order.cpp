@@ -32,6 +32,24 @@ void markComputed(const Model& model, const Graph& graph, std::vector<TensorRef>
     }
 }
 
+/// Puts each node's longest chain of inputs first, so that a short side branch is computed just
+/// before it is used rather than held through the long one.
+void sortDeepestFirst(DepthFirstOrder::Dependencies& dependencies) {
+    DepthFirstOrder search(dependencies);
+    for (int node = 0; node < std::ssize(dependencies); ++node) {
+        search.visit(node);
+    }
+    std::vector<int> depths(dependencies.size());
+    const auto depthOf = [&](int node) { return depths[node]; };
+    for (const int node : search.order()) {
+        std::vector<int>& inputs = dependencies[node];
+        if (!std::ranges::is_sorted(inputs, std::greater<>(), depthOf)) {
+            std::ranges::stable_sort(inputs, std::greater<>(), depthOf);
+        }
+        depths[node] = inputs.empty() ? 0 : depths[inputs.front()] + 1;
+    }
+}
+
 Problem cycleProblem(const Graph& graph, GraphId id, const DepthFirstOrder::Cycle& cycle) {
     std::string path;
     for (const NodeId node : cycle) {
@@ -73,6 +91,7 @@ NodeOrder orderNodes(const Model& model, GraphId graphId, const std::vector<Tens
                              [](NodeId control) { return control != noNode; });
     }
 
+    sortDeepestFirst(dependencies);
     DepthFirstOrder search(dependencies);
     for (const TensorRef root : roots) {
         if (root.node != noNode) {

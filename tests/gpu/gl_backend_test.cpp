@@ -139,6 +139,14 @@ private slots:
         QCOMPARE(gl_.compute(model, feeds, "out"), (Doubles{3, 2, 1}));
     }
 
+    void anEditIsCheckedInEveryVariantUsed() {
+        for (const char* op : {"Relu", "Tanh"}) {
+            gl_.compute(oneNode(op, {"x"}), {{"x", floats({}, {1})}}, "out");
+        }
+        const std::string body = "#ifdef OP_Relu\nbroken\n#endif\n" + builtInShaderBody("Unary");
+        VERIFY_ERROR(gl_.backend->checkShader("Unary", body), "does not compile.*packed, Relu");
+    }
+
     void everyBuiltInBodyPassesTheCheckOfAnEdit() {
         const std::unique_ptr<Backend> fresh = makeHeadlessGlBackend();
         for (const std::string& name : shaderNames()) {

@@ -40,6 +40,17 @@ private slots:
         QCOMPARE(print(*model, {"neg"}, "square"), "neg square.!");
     }
 
+    void aShortBranchWaitsUntilItIsNeeded() {
+        const ModelPtr model = ModelBuilder()
+                                   .input("x")
+                                   .node("short", "Neg", {"x"})
+                                   .node("long1", "Neg", {"x"})
+                                   .node("long2", "Neg", {"long1"})
+                                   .node("out", "Sub", {"short", "long2"})
+                                   .build();
+        QCOMPARE(print(*model, {"x"}, "out"), "x long1. long2! short! out!!");
+    }
+
     void namesTheNodesOfACycle() {
         const ModelPtr model =
             ModelBuilder().node("a", "Neg", {"b"}).node("b", "Neg", {"a"}).build();
