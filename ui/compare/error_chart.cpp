@@ -17,6 +17,9 @@ using theme::Role;
 constexpr double zeroHeight = -9;
 constexpr double boundlessHeight = 2;
 
+/// Beyond this, each point is the worst of several nodes.
+constexpr size_t mostPoints = 1000;
+
 double heightOf(double error) {
     return std::isinf(error) ? boundlessHeight
            : error > 0       ? std::max(std::log10(error), zeroHeight + 0.5)
@@ -103,25 +106,38 @@ void ErrorChart::refresh() {
         return;
     }
     plot_->setVisible(hasPlot);
+    plotNodes();
+}
 
+void ErrorChart::plotNodes() {
     QVector<QCPGraphData> accumulated;
     QVector<QCPGraphData> own;
     QVector<QCPGraphData> past;
-    double place = 0;
+    const std::span nodes(comparer_.nodes());
+    const size_t stride = nodes.size() / mostPoints + 1;
     double largest = comparer_.tolerance();
-    for (const NodeComparison& node : comparer_.nodes()) {
-        largest = std::max({largest, node.own.error, node.accumulated.error});
-        accumulated.append({++place, heightOf(node.accumulated.error)});
-        (comparer_.isPastTolerance(node.own) ? past : own)
-            .append({place, heightOf(node.own.error)});
+    for (size_t first = 0; first < nodes.size(); first += stride) {
+        const auto some = nodes.subspan(first, std::min(stride, nodes.size() - first));
+        const auto worstPoint = [&](Difference NodeComparison::*measure) {
+            const auto worst = std::ranges::max_element(
+                some, {}, [measure](const NodeComparison& node) { return (node.*measure).error; });
+            const Difference& difference = (*worst).*measure;
+            largest = std::max(largest, difference.error);
+            return std::pair(QCPGraphData(worst - nodes.begin() + 1, heightOf(difference.error)),
+                             comparer_.isPastTolerance(difference));
+        };
+        accumulated << worstPoint(&NodeComparison::accumulated).first;
+        const auto [point, isPast] = worstPoint(&NodeComparison::own);
+        (isPast ? past : own) << point;
     }
     accumulated_->data()->set(accumulated, true);
     own_->data()->set(own, true);
     past_->data()->set(past, true);
 
+    const auto count = static_cast<double>(nodes.size());
     const bool underway = comparer_.state() == Comparer::State::Running;
     const double last =
-        std::max(underway ? place / std::max(comparer_.progress(), 0.01) : place, 1.0);
+        std::max(underway ? count / std::max(comparer_.progress(), 0.01) : count, 1.0);
     const double height = heightOf(comparer_.tolerance());
     tolerance_->setData({0.5, last + 0.5}, {height, height}, true);
     plot_->xAxis->setRange(0.5, last + 0.5);

@@ -31,6 +31,7 @@ protected:
 private:
     void makePlot();
     void refresh() override;
+    void plotNodes();
     void recolour();
     void moveCursor();
     /// The nearest node; there must be one.

@@ -78,7 +78,8 @@ std::vector<QRect> placesFor(const TensorCard& sample, int count, const QRect& r
 
 void ScaleBar::setPicture(const Picture& picture) {
     range_ = picture.rangeRule == RangeRule::Fixed ? std::optional(picture.range) : std::nullopt;
-    map_ = picture.view.mode == View::Mode::Rgb ? ColourMap::Grey : picture.map;
+    const bool coloured = Arrangement(picture.tensor.shape(), picture.view).isColoured();
+    map_ = coloured ? ColourMap::Grey : picture.map;
     update();
 }
 

@@ -28,6 +28,8 @@ PairStage::PairStage(Session& session)
     for (const auto& [slot, name] : {std::pair(A, "cardA"), {B, "cardB"}, {Gap, "cardGap"}}) {
         TensorCard* card = cards_[slot] = new TensorCard(session, this);
         card->setObjectName(name);
+        // The wipe would cut its number short.
+        card->pictureView().hideReadout();
         connect(card, &TensorCard::picked, this, &PairStage::picked);
         connect(&card->pictureView(), &PictureView::hovered, this, &PairStage::hovered);
     }

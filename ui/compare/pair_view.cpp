@@ -258,7 +258,7 @@ void PairView::read(std::optional<int64_t> hovered) {
 }
 
 void PairView::showWorstElement() {
-    if (tensors_ && gap_) {
+    if (tensors_ && gap_ && worstButton_->isEnabled()) {
         const View next = showing(tensors_->front().shape(), view(), worst_);
         stage_->zoomInOn(worst_, next);
         pick(worst_);

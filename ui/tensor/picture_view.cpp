@@ -233,7 +233,7 @@ void PictureView::paintEvent(QPaintEvent* /*event*/) {
     if (pick_ && !isBehind()) {
         annotator.paintPick(*pick_);
     }
-    if (hover_ && !dragging_) {
+    if (hover_ && !dragging_ && paintsReadout_) {
         annotator.paintReadout(readout(), mapFromGlobal(pointer_));
     }
 }

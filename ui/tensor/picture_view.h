@@ -44,6 +44,8 @@ public:
 
     /// The place and value under the pointer: "[0, 63, 124, 1] = 0.52".
     QString readout() const;
+    /// For an owner that shows the value itself.
+    void hideReadout() { paintsReadout_ = false; }
 
 signals:
     /// A new picture has reached the screen.
@@ -98,6 +100,7 @@ private:
     std::optional<int64_t> hover_;
     std::optional<QPointF> press_;
     bool dragging_ = false;
+    bool paintsReadout_ = true;
 };
 
 } // namespace kernelscope
