@@ -38,7 +38,7 @@ struct Comparer::Job {
     Comparison comparison;
 };
 
-Comparer::Comparer(Session& session, QObject* parent) : QObject(parent), session_(session) {
+Comparer::Comparer(Session& session) : QObject(&session), session_(session) {
     choices_.back().source = SideSpec::Source::OpenGl;
     connect(&session, &Session::modelChanged, this, &Comparer::forgetModel);
     connect(&session, &Session::selectionChanged, this, [this] {

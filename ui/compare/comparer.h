@@ -20,7 +20,8 @@ public:
     /// Runs on the engine thread, and gives what is to be done on the GUI thread.
     using Work = std::function<std::function<void()>(Comparison&)>;
 
-    Comparer(Session& session, QObject* parent);
+    /// The session owns it, so that it outlives every panel.
+    explicit Comparer(Session& session);
 
     Session& session() const { return session_; }
 

@@ -3,6 +3,7 @@
 #include "ui/compare/compare_commands.h"
 #include "ui/compare/comparer.h"
 #include "ui/order/order_delegate.h"
+#include "ui/session/session.h"
 #include "ui/theme/format.h"
 #include "ui/theme/table_model.h"
 #include "ui/theme/widgets.h"
@@ -120,7 +121,8 @@ QVariant RankingPanel::cell(int row, int column, int role) const {
     switch (role) {
     case Qt::DisplayRole:
         if (column == Place) {
-            return QString::number(ranked_[row] + 1);
+            const int number = comparer_.session().orderNumber({node.a.graph, node.a.node});
+            return number > 0 ? QString::number(number) : QString();
         }
         return column == Name ? titleOf(node) : formatDifference(difference);
     case Qt::FontRole:

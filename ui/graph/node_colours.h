@@ -4,6 +4,8 @@
 
 #include <QColor>
 
+#include <map>
+
 namespace kernelscope {
 
 class Session;

@@ -20,7 +20,7 @@ namespace kernelscope {
 void MainWindow::addComparePanels(GraphPanel& graph) {
     using enum DockArea::Place;
     constexpr auto comparing = DockArea::Use::Comparing;
-    comparer_ = new Comparer(session_, this);
+    comparer_ = new Comparer(session_);
     compareCommands_ = new CompareCommands(*comparer_, this);
     docks_->addPanel("Ranking", new RankingPanel(*comparer_, *compareCommands_), Left, comparing);
     docks_->addPanel("Compare", new ComparePanel(*comparer_, *compareCommands_), Right, comparing);

@@ -50,7 +50,7 @@ public:
         choose("Compare", "Built-in against edited shaders");
     }
 
-    Comparer& comparer() const { return *window.findChild<Comparer*>(); }
+    Comparer& comparer() const { return *session.findChild<Comparer*>(); }
     QString verdict() const { return banner("verdict"); }
     QString shownName() const { return text("comparedName"); }
     TensorCard* side(const QString& name) const { return find<TensorCard>("card" + name); }
