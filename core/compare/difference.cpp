@@ -1,5 +1,6 @@
 #include "core/compare/difference.h"
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <functional>
@@ -127,6 +128,11 @@ Difference differenceOf(const Tensor& a, const Tensor& b) {
         });
     }
     return anyDifference(a, b, [&](int64_t at) { return std::abs(a.number(at) - b.number(at)); });
+}
+
+std::string_view kindName(Difference::Kind kind) {
+    constexpr std::array names{"values", "overflow", "NaN", "shape"};
+    return names[static_cast<size_t>(kind)];
 }
 
 Tensor differenceTensor(const Tensor& a, const Tensor& b, Metric metric) {

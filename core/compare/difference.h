@@ -23,6 +23,9 @@ struct Difference {
 
 Difference differenceOf(const Tensor& a, const Tensor& b);
 
+/// "overflow", "NaN", "shape", "values".
+std::string_view kindName(Difference::Kind kind);
+
 enum class Metric {
     Signed, ///< b - a.
     Absolute,

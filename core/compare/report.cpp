@@ -125,16 +125,10 @@ std::string report::escaped(std::string_view text) {
 }
 
 std::string toString(const Difference& difference) {
-    switch (difference.kind) {
-    case Difference::Kind::Overflow:
-        return "overflow";
-    case Difference::Kind::Nan:
-        return "NaN";
-    case Difference::Kind::Shape:
-        return "shape";
-    default:
-        return difference.error == 0 ? "0" : fmt::format("{:.1e}", difference.error);
+    if (difference.kind != Difference::Kind::Values) {
+        return std::string(kindName(difference.kind));
     }
+    return difference.error == 0 ? "0" : fmt::format("{:.1e}", difference.error);
 }
 
 std::string placeOf(const NodeComparison& node) {

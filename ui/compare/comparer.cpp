@@ -272,16 +272,8 @@ void Comparer::followSelection() {
 }
 
 QString formatDifference(const Difference& difference) {
-    switch (difference.kind) {
-    case Difference::Kind::Overflow:
-        return "overflow";
-    case Difference::Kind::Nan:
-        return "NaN";
-    case Difference::Kind::Shape:
-        return "shape";
-    default:
-        return formatNumber(difference.error, 2);
-    }
+    return difference.kind == Difference::Kind::Values ? formatNumber(difference.error, 2)
+                                                       : toQString(kindName(difference.kind));
 }
 
 QString titleOf(const NodeComparison& node) {
