@@ -110,10 +110,16 @@ void Runner::finish(Run& run) {
         run.step();
         showProgress(run);
     }
-    for (auto& [tensor, value] : run.complete()) {
-        const size_t index = report_.outputs.size();
+    // Where no signature names them, the outputs are all that nothing reads, on any branch.
+    const auto withoutValue =
+        arguments_.isSet("fetch") ? Run::WithoutValue::Refuse : Run::WithoutValue::LeaveOut;
+    size_t next = 0;
+    for (auto& [tensor, value] : run.complete(withoutValue)) {
+        while (next < fetchNames_.size() && setup_.fetches[next] != tensor) {
+            ++next;
+        }
         report_.outputs.push_back(
-            {index < fetchNames_.size() ? fetchNames_[index] : setup_.model->main().nameOf(tensor),
+            {next < fetchNames_.size() ? fetchNames_[next++] : setup_.model->main().nameOf(tensor),
              std::move(value)});
     }
 }

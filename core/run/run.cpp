@@ -84,7 +84,7 @@ void Run::step(const Interceptor& intercept) {
     }
 }
 
-std::vector<Fetched> Run::complete() {
+std::vector<Fetched> Run::complete(WithoutValue withoutValue) {
     if (state_->failure) {
         throw Error(*state_->failure);
     }
@@ -99,6 +99,9 @@ std::vector<Fetched> Run::complete() {
     for (const TensorRef tensor : setup().fetches) {
         const Value& value =
             state_->executor.fetches()[std::ranges::lower_bound(planned, tensor) - planned.begin()];
+        if (withoutValue == WithoutValue::LeaveOut && (value.isDead() || isHandle(value.dtype()))) {
+            continue;
+        }
         try {
             require(!value.isDead(),
                     "output {} has no value: the node has no such output, or it "

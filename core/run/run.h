@@ -59,6 +59,9 @@ public:
         Tensors, ///< And every tensor, within the history budget.
     };
 
+    /// What becomes of a fetch that is a handle, or lies on a branch that was not taken.
+    enum class WithoutValue { Refuse, LeaveOut };
+
     Run(RunSetup setup, Backend& backend, OrderCache& orders, Recording recording = Recording::Off);
     ~Run();
 
@@ -74,7 +77,7 @@ public:
     void step(const Interceptor& intercept = {});
     /// Runs what remains and reads the fetches back, in the order of RunSetup::fetches, followed
     /// by the others for `fetchAll`.
-    std::vector<Fetched> complete();
+    std::vector<Fetched> complete(WithoutValue withoutValue = WithoutValue::Refuse);
 
     const Trace& trace() const;
     /// The elements of a recorded tensor. One that the history has dropped is computed again.

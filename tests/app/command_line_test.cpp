@@ -76,6 +76,17 @@ private slots:
         }
     }
 
+    void anOutputOnABranchNotTakenIsLeftOutUnlessItIsAskedFor() {
+        folder_.write("branch.pbtxt", R"(
+            node { name: 'yes' op: 'Const' attr { key: 'value' value { tensor { dtype: DT_BOOL bool_val: true } } } }
+            node { name: 'switch' op: 'Switch' input: 'yes' input: 'yes' }
+            node { name: 'otherwise' op: 'LogicalNot' input: 'switch:0' }
+            node { name: 'then' op: 'LogicalNot' input: 'switch:1' })");
+        QCOMPARE(call("run branch.pbtxt --json").json()["outputs"].toObject().keys(),
+                 QStringList{"then"});
+        VERIFY_MATCHES(call("run branch.pbtxt --fetch otherwise").errors, "'otherwise'.*not taken");
+    }
+
     void saysThatAnInputWasFilledIn() {
         VERIFY_MATCHES(call("run model.pbtxt --order").out,
                        "(?s)filled in with seeded noise.*Topological order.*Outputs");
