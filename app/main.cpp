@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <malloc.h>
+
 namespace kernelscope {
 namespace {
 
@@ -24,6 +26,13 @@ void printHelp(const std::vector<Command>& commands) {
         print(fmt::format("  {}\n", command.examples.front().toStdString()));
     }
     print("\nExit status: 0 done, 1 a finding, 2 input refused, 3 this machine cannot do it.\n");
+}
+
+/// By default, glibc hands large blocks back to the system as they are freed, and the page faults
+/// of taking them again double the time of a run on the CPU.
+void keepFreedMemoryForReuse() {
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
 }
 
 int dispatch(int argc, char** argv) {
@@ -53,5 +62,6 @@ int dispatch(int argc, char** argv) {
 } // namespace kernelscope
 
 int main(int argc, char** argv) {
+    kernelscope::keepFreedMemoryForReuse();
     return kernelscope::dispatch(argc, argv);
 }
