@@ -104,6 +104,10 @@ void GraphPanel::addActions() {
                  [this] { showGraph(path_[path_.size() - 2]); });
 }
 
+void GraphPanel::fillMenu(QMenu& menu) const {
+    menu.addActions(view_->actions());
+}
+
 void GraphPanel::startOver() {
     appearance_->setScene(nullptr);
     visits_.clear();

@@ -10,6 +10,8 @@
 
 class QHBoxLayout;
 
+class QMenu;
+
 namespace kernelscope {
 
 class GraphView;
@@ -29,6 +31,9 @@ public:
                         std::function<QImage(NodeRef)> thumbnails);
     /// By those errors, or else by op kind again.
     void colourByError(bool byError);
+
+    /// Adds the commands that move about the graph.
+    void fillMenu(QMenu& menu) const;
 
 signals:
     /// The first frame that shows a laid-out graph has been painted: once for each graph shown.

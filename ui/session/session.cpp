@@ -123,6 +123,11 @@ void Session::followPosition(bool arrived) {
     if (selection() != before) {
         emit selectionChanged();
     }
+    // Only well within the history's budget, so that nothing is computed again unasked.
+    const int64_t budgetBytes = flags().value(Flag::HistoryMegabytes) << 20;
+    if (controller().isAtEnd() && caches().historyBytes < budgetBytes / 2) {
+        parts_->thumbnails.prepareLatest();
+    }
 }
 
 void Session::applyEngineOptions() {

@@ -2,6 +2,7 @@
 
 #include "core/picture/picture.h"
 #include "core/support/stopwatch.h"
+#include "ui/session/run_controller.h"
 #include "ui/session/session.h"
 
 namespace kernelscope {
@@ -10,6 +11,7 @@ namespace {
 constexpr qsizetype budgetBytes = 64 << 20;
 constexpr size_t batchSize = 128;
 constexpr size_t maxWanted = 1024;
+constexpr size_t stepsPrepared = 256;
 /// A tensor that the history has dropped takes a while, and steps are waiting.
 constexpr double batchMilliseconds = 10;
 
@@ -36,6 +38,15 @@ QImage Thumbnails::find(const TensorRecord& record) {
         makeNextBatch();
     }
     return {};
+}
+
+void Thumbnails::prepareLatest() {
+    const std::vector<int>& listed = session_.controller().history().listed();
+    for (const int step : std::span(listed).last(std::min(listed.size(), stepsPrepared))) {
+        for (const TensorRecord& output : session_.trace()[step]->outputs) {
+            find(output);
+        }
+    }
 }
 
 void Thumbnails::clear() {

@@ -19,6 +19,8 @@ public:
     explicit Thumbnails(Session& session);
 
     QImage find(const TensorRecord& record);
+    /// Asks for those of the last steps, which the engine can make while the window is drawn.
+    void prepareLatest();
     /// For a new run, whose buffers are all others.
     void clear();
 

@@ -1,3 +1,4 @@
+#include "ui/graph/graph_panel.h"
 #include "ui/inputs/inputs_panel.h"
 #include "ui/session/document.h"
 #include "ui/session/run_controller.h"
@@ -126,6 +127,9 @@ void MainWindow::addViewMenu() {
     menu->addActions(workspaces_);
 
     menu->addSeparator();
+    QMenu* graph = menu->addMenu("&Graph");
+    findChild<GraphPanel*>()->fillMenu(*graph);
+    needingModel(graph->menuAction());
     QMenu* panels = menu->addMenu("&Panels");
     panels->addActions(docks_->panelActions());
     needingModel(panels->menuAction());
