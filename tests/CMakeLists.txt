@@ -38,3 +38,6 @@ add_dependencies(window_benchmark kernelscope)
 add_executable(graph_benchmark EXCLUDE_FROM_ALL
     benchmarks/graph_benchmark.cpp ui/support/test_window.cpp)
 target_link_libraries(graph_benchmark PRIVATE kernelscope_ui test_support)
+
+add_executable(compare_benchmark EXCLUDE_FROM_ALL benchmarks/compare_benchmark.cpp)
+target_link_libraries(compare_benchmark PRIVATE kernelscope_gpu)

@@ -43,7 +43,7 @@ QTreeView* makeTable(const QString& name, TableModel* rows, const QStringList& w
     table->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     for (int index = 0; index < widestTexts.size(); ++index) {
         table->setColumnWidth(index + 1,
-                              table->fontMetrics().horizontalAdvance(widestTexts[index]) + 15);
+                              table->fontMetrics().horizontalAdvance(widestTexts[index]) + 20);
     }
     return table;
 }
@@ -56,7 +56,7 @@ RankingPanel::RankingPanel(Comparer& comparer, const CompareCommands& commands)
                                "adds when both sides get the same inputs.")),
       rows_(new TableModel({"Node", "#", "Own", "Accum."}, this)),
       unmatchedRows_(new TableModel({"Unmatched", "Only in"}, this)) {
-    table_ = makeTable("ranking", rows_, {"888", "8.8e−08", "8.8e−08"});
+    table_ = makeTable("ranking", rows_, {"888", "0.00044", "0.00044"});
     table_->setContextMenuPolicy(Qt::ActionsContextMenu);
     table_->addAction(commands.extract);
     unmatched_ = makeTable("unmatched", unmatchedRows_, {"Only in"});

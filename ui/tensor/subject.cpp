@@ -1,5 +1,6 @@
 #include "ui/tensor/subject.h"
 
+#include "core/ops/op_table.h"
 #include "ui/session/session.h"
 #include "ui/theme/format.h"
 
@@ -133,6 +134,8 @@ void assignRoles(Subject& subject) {
 Subject nodeSubject(const Session& session, NodeRef ref, const StepPtr& step) {
     const Node& node = session.node(ref);
     Subject subject{ref, step, toQString(node.op)};
+    const OpDefinition* op = findOp(*session.model(), node);
+    const bool convolves = op != nullptr && op->kind == OpKind::Convolution;
     // A fed node reads nothing, whatever the graph gives it.
     const size_t inputs = step && !step->error && !step->dead
                               ? std::min(step->inputs.size(), node.inputs.size())
@@ -142,6 +145,10 @@ Subject nodeSubject(const Session& session, NodeRef ref, const StepPtr& step) {
         subject.exhibits.push_back(latestOf(session, source));
         if (step && input < step->inputs.size()) {
             setRecord(subject.exhibits.back(), step->inputs[input]);
+        }
+        if (convolves && subject.exhibits.back().hint == ViewHint::Weights) {
+            subject.exhibits.back().operand =
+                toQString(inputName(*session.model(), node, static_cast<int>(input)));
         }
     }
     subject.inputCount = static_cast<int>(inputs);

@@ -16,6 +16,8 @@ struct Exhibit {
     QString name;
     /// "input 1", "inputs 0–7", "output".
     QString role;
+    /// "filter": for a convolution's weights, whose own names are often like "unknown_3".
+    QString operand;
     /// The node output that it is; not valid for what a node only uses inside.
     OutputRef source;
     ViewHint hint = ViewHint::None;

@@ -22,20 +22,20 @@ TensorCard::TensorCard(Session& session, QWidget* parent)
 
 void TensorCard::setCaption(const Exhibit& exhibit) {
     role_ = exhibit.role;
-    name_ = exhibit.name;
-    if (exhibit.replaced) {
-        name_ += " (replaced)";
-    }
+    const QString mark = exhibit.replaced ? " (replaced)" : "";
+    // The end of a name says most.
+    shortName_ =
+        (exhibit.operand.isEmpty() ? exhibit.name.section('/', -1) : exhibit.operand) + mark;
     const QString spec = exhibit.spec ? '\n' + toQString(toLabel(*exhibit.spec)) : QString();
-    caption_->setToolTip(theme::plainToolTip(role_ + " · " + name_ + spec));
+    caption_->setToolTip(theme::plainToolTip(role_ + " · " + exhibit.name + mark + spec));
     fitCaption();
 }
 
 void TensorCard::fitCaption() {
-    // The end of a name says most, and the number alone is better than a row of dots.
+    // The number alone is better than a row of dots.
     const QString number = role_.section(' ', -1);
-    const QString tail = name_.section('/', -1);
-    for (const QString& text : {role_ + " · " + tail, number + " · " + tail, role_, number}) {
+    for (const QString& text :
+         {role_ + " · " + shortName_, number + " · " + shortName_, role_, number}) {
         caption_->setCaption(text);
         if (caption_->sizeHint().width() <= width()) {
             break;

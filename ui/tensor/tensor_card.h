@@ -50,7 +50,7 @@ private:
     void fitCaption();
 
     QString role_;
-    QString name_;
+    QString shortName_;
     LinkButton* caption_;
     PictureView* picture_;
     QLabel* words_;
