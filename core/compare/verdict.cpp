@@ -19,6 +19,17 @@ std::string whyItDiffers(const NodeComparison& node) {
                        step->inputs.empty() ? "" : "given the same inputs, ", node.own.error);
 }
 
+/// In half precision an early node's rounding may pass the tolerance, and would hide an overflow.
+std::string worseToCome(const std::vector<NodeComparison>& nodes, const NodeComparison& culprit) {
+    const auto worst = std::ranges::max_element(
+        nodes, {}, [](const NodeComparison& node) { return node.own.error; });
+    if (culprit.own.kind != Difference::Kind::Values ||
+        worst->own.kind == Difference::Kind::Values) {
+        return {};
+    }
+    return fmt::format("; later, '{}' does worse: {}", worst->name, whyItDiffers(*worst));
+}
+
 /// The nodes across which the accumulated error grows most.
 std::string whereErrorBuildsUp(const std::vector<NodeComparison>& nodes) {
     constexpr size_t mostNamed = 3;
@@ -61,10 +72,10 @@ Verdict verdictOn(const Comparison& comparison, std::optional<double> fetchError
         const std::string who =
             fmt::format("'{}' ({}{})", node.name, node.op,
                         step->scope ? ", in " + scopePath(step->scope.get()) : "");
-        verdict.sentence = verdict.agree
-                               ? fmt::format("The outputs agree, although {} does not: {}.", who,
-                                             whyItDiffers(node))
-                               : fmt::format("{} is to blame: {}.", who, whyItDiffers(node));
+        const std::string why = whyItDiffers(node) + worseToCome(nodes, node);
+        verdict.sentence =
+            verdict.agree ? fmt::format("The outputs agree, although {} does not: {}.", who, why)
+                          : fmt::format("{} is to blame: {}.", who, why);
     } else if (!verdict.agree) {
         verdict.sentence = fmt::format(
             "The outputs differ, but no single node is to blame: the error builds up most in {}.",

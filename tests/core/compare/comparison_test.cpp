@@ -115,6 +115,21 @@ private slots:
         QCOMPARE(comparison->side(SideId::B).label, "OpenGL, half precision");
     }
 
+    void earlierRoundingDoesNotHideAnOverflow() {
+        const ModelPtr model = ModelBuilder()
+                                   .input("x")
+                                   .constant("offset", floats({}, {512}))
+                                   .node("up", "AddV2", {"x", "offset"})
+                                   .node("down", "Sub", {"up", "offset"})
+                                   .node("square", "Square", {"up"})
+                                   .node("out", "Mul", {"down", "square"})
+                                   .build();
+        const auto comparison =
+            compare(side("cpu", model), side("gl,WEBGL_FORCE_F16_TEXTURES=true", model));
+        VERIFY_MATCHES(comparison->verdict().sentence,
+                       "^'down'.*later, 'square' does worse: it overflows");
+    }
+
     void blamesAChangedWeightUnderAnyNames() {
         for (const std::string prefix : {"", "renamed/"}) {
             const auto comparison =
