@@ -33,8 +33,9 @@ void markComputed(const Model& model, const Graph& graph, std::vector<TensorRef>
 }
 
 /// Puts each node's longest chain of inputs first, so that a short side branch is computed just
-/// before it is used rather than held through the long one.
-void sortDeepestFirst(DepthFirstOrder::Dependencies& dependencies) {
+/// before it is used rather than held through the long one. What follows from constants alone
+/// has no depth, so the order begins with an input.
+void sortDeepestFirst(const Graph& graph, DepthFirstOrder::Dependencies& dependencies) {
     DepthFirstOrder search(dependencies);
     for (int node = 0; node < std::ssize(dependencies); ++node) {
         search.visit(node);
@@ -46,7 +47,9 @@ void sortDeepestFirst(DepthFirstOrder::Dependencies& dependencies) {
         if (!std::ranges::is_sorted(inputs, std::greater<>(), depthOf)) {
             std::ranges::stable_sort(inputs, std::greater<>(), depthOf);
         }
-        depths[node] = inputs.empty() ? 0 : depths[inputs.front()] + 1;
+        const int deepest = inputs.empty() ? 0 : depths[inputs.front()];
+        const bool isInput = inputs.empty() && !graph.nodes[node].constant;
+        depths[node] = deepest > 0 || isInput ? deepest + 1 : 0;
     }
 }
 
@@ -91,7 +94,7 @@ NodeOrder orderNodes(const Model& model, GraphId graphId, const std::vector<Tens
                              [](NodeId control) { return control != noNode; });
     }
 
-    sortDeepestFirst(dependencies);
+    sortDeepestFirst(graph, dependencies);
     DepthFirstOrder search(dependencies);
     for (const TensorRef root : roots) {
         if (root.node != noNode) {

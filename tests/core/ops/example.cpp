@@ -174,13 +174,13 @@ std::shared_ptr<Model> modelOf(const QStringList& nodes) {
     return model;
 }
 
-Outcome runLastNode(const ModelPtr& model) {
+Evaluation runLastNode(const ModelPtr& model) {
     const NodeId last = model->main().size() - 1;
     const std::unique_ptr<Backend> backend = makeCpuBackend();
     OrderCache orders(0);
     Run run({.model = model, .fetches = {{last, 0}}, .fetchAll = true}, *backend, orders,
             Run::Recording::Steps);
-    Outcome outcome;
+    Evaluation outcome;
     for (const Fetched& fetched : run.complete()) {
         if (fetched.tensor.node == last) {
             outcome.outputs.push_back(fetched.value);

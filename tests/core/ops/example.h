@@ -32,13 +32,13 @@ std::vector<Example> readExamples();
 /// Operands become constants. Each node waits for the one before, and the last is the graph's last.
 std::shared_ptr<Model> modelOf(const QStringList& nodes);
 
-struct Outcome {
+struct Evaluation {
     std::vector<Tensor> outputs;
     QString calls;
 };
 
 /// Runs the last node on the CPU.
-Outcome runLastNode(const ModelPtr& model);
+Evaluation runLastNode(const ModelPtr& model);
 
 /// In the notation of the examples.
 QString print(const std::vector<Tensor>& tensors);

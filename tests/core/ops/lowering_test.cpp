@@ -91,7 +91,7 @@ private slots:
         QFETCH(int, index);
         const Example& example = examples_[index];
         const ModelPtr model = modelOf(example.nodes);
-        Outcome outcome;
+        Evaluation outcome;
         try {
             outcome = runLastNode(model);
         } catch (const Error& error) {
