@@ -79,6 +79,11 @@ std::array<SideSpec, 2> ComparedSides::parseSpecs(const RunSetup& shared) {
             withOptionNamed(option, [&] {
                 spec = parseSideSpec(arguments_.value(option).toStdString(), spec);
             });
+            if (spec.source == Source::Cpu &&
+                (spec.flags != shared.flags || spec.shaders != shared.shaders)) {
+                notify(fmt::format("--{}: shaders and WEBGL_ flags have no effect on the CPU",
+                                   option));
+            }
         }
     };
     apply("a", specs[0]);

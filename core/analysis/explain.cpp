@@ -115,12 +115,18 @@ void explainCall(Run& run, const CallRecord& call, Explanation& explanation) {
         explanation.operands.push_back(operandOf(run, input, std::move(reads)));
     }
     const std::string& role = explanation.operands.back().role;
-    explanation.sumOfProducts = role == "weights" || role == "column" || role == "bias";
-    explanation.stages =
-        explanation.sumOfProducts
-            ? productStages(call.kernel, explanation)
-            : std::vector<Explanation::Stage>{
-                  {formulaOf(call.kernel, explanation.operands), explanation.value}};
+    const auto edit = std::ranges::find_if(
+        call.passes, [](const PassRecord& pass) { return pass.shader->edited; });
+    if (edit != call.passes.end()) {
+        // The operands are what the kernel should read. What an edit does with them is not known.
+        explanation.stages = {
+            {fmt::format("your edited {} shader", edit->shader->name), explanation.value}};
+    } else if (role == "weights" || role == "column" || role == "bias") {
+        explanation.sumOfProducts = true;
+        explanation.stages = productStages(call.kernel, explanation);
+    } else {
+        explanation.stages = {{formulaOf(call.kernel, explanation.operands), explanation.value}};
+    }
     for (const Explanation::Stage& stage : explanation.stages) {
         explanation.summary += fmt::format("{}{} = {}", explanation.summary.empty() ? "" : ", ",
                                            stage.text, numberText(stage.value));
@@ -133,7 +139,8 @@ void explainPartial(Run& run, const CallRecord& call, Explanation& explanation) 
         std::ranges::find(call.passes, explanation.element.tensor.buffer,
                           [](const PassRecord& record) { return record.output.buffer; });
     if (pass != call.passes.end() && pass->shader->name == "AddN") {
-        explainCall(run, {kernel::AddN{}, pass->inputs}, explanation);
+        explainCall(run, {.kernel = kernel::AddN{}, .inputs = pass->inputs, .passes = {*pass}},
+                    explanation);
     } else {
         explanation.summary =
             fmt::format("a pass of {} left it for the next", kernelTitle(call.kernel));

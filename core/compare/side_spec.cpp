@@ -17,7 +17,9 @@ std::string SideSpec::label() const {
     }
     std::string text = "OpenGL";
     for (const FlagDefinition& flag : flagDefinitions()) {
-        if (flags.value(flag.flag) == flag.defaultValue) {
+        const bool changesNoValue =
+            flag.flag == Flag::OrderCacheEntries || flag.flag == Flag::HistoryMegabytes;
+        if (changesNoValue || flags.value(flag.flag) == flag.defaultValue) {
             continue;
         }
         if (flag.flag == Flag::Pack) {

@@ -14,9 +14,33 @@ std::string whyItDiffers(const NodeComparison& node) {
     case Difference::Kind::Values:
         break;
     }
-    const StepPtr& step = node.a.step ? node.a.step : node.b.step;
-    return fmt::format("{}its values differ by {:.2g} of their largest magnitude",
-                       step->inputs.empty() ? "" : "given the same inputs, ", node.own.error);
+    return fmt::format("its values differ by {:.2g} of their largest magnitude", node.own.error);
+}
+
+/// Against a recording with gaps, a node's own error includes that of the unrecorded nodes before
+/// it. This names one of them, or better an unrecorded input.
+std::optional<std::string> gapBefore(const Comparison& comparison, const NodeComparison& culprit) {
+    const SideId run = culprit.a.step ? SideId::A : SideId::B;
+    if (culprit.a.step && culprit.b.step) {
+        return std::nullopt;
+    }
+    const Graph& graph = comparison.side(run).setup.model->main();
+    std::vector<bool> seen(graph.size());
+    for (const NodeComparison& node : comparison.nodes()) {
+        seen[node.on(run).node] = true;
+    }
+    for (const Feed& feed : comparison.side(run).setup.feeds) {
+        if (!seen[feed.tensor.node]) {
+            return fmt::format("the input '{}', so the sides may not have had the same one",
+                               graph.nameOf(feed.tensor));
+        }
+    }
+    for (const TensorRef input : graph.nodes[culprit.on(run).node].inputs) {
+        if (!seen[input.node] && !graph.nodes[input.node].constant) {
+            return fmt::format("'{}', so the fault may lie there or earlier", graph.nameOf(input));
+        }
+    }
+    return std::nullopt;
 }
 
 /// In half precision an early node's rounding may pass the tolerance, and would hide an overflow.
@@ -76,6 +100,10 @@ Verdict verdictOn(const Comparison& comparison, std::optional<double> fetchError
         verdict.sentence =
             verdict.agree ? fmt::format("The outputs agree, although {} does not: {}.", who, why)
                           : fmt::format("{} is to blame: {}.", who, why);
+        if (const auto gap = gapBefore(comparison, node)) {
+            verdict.sentence = fmt::format(
+                "{} is the first to differ: {}; but the recording lacks {}.", who, why, *gap);
+        }
     } else if (!verdict.agree) {
         verdict.sentence = fmt::format(
             "The outputs differ, but no single node is to blame: the error builds up most in {}.",

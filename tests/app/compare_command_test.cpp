@@ -118,8 +118,9 @@ private slots:
                                                 {"y", floats({2}, {-4, -10})},
                                                 {"stray", floats({}, {0})}});
         const Outcome outcome = call("compare model.pbtxt --b recorded.npz --extract theirs");
-        VERIFY_MATCHES(outcome.out,
-                       "(?s)from the recording.*Only in B.*stray.*'square'.* to blame");
+        VERIFY_MATCHES(
+            outcome.out,
+            "(?s)from the recording.*Only in B.*stray.*'square'.* first to differ.*lacks 'scaled'");
         QCOMPARE(readNpz(folder_.path("theirs/inputs.npz")).at(0).value.toInts(), (Ints{2, 3}));
         QCOMPARE(readNpz(folder_.path("theirs/expected.npz")).at(0).value.toInts(), (Ints{4, 10}));
     }

@@ -1,3 +1,4 @@
+#include "core/analysis/explain.h"
 #include "gpu/gl_backend.h"
 #include "tests/support/messages.h"
 #include "tests/support/model_builder.h"
@@ -131,6 +132,9 @@ private slots:
         gl_.shaders["FlipLeftRight"] =
             "Result compute(int index) {\n    return 2.0 * read(0, index);\n}";
         QCOMPARE(gl_.compute(model, feeds, "out"), (Doubles{2, 4, 6}));
+        const auto run = gl_.record(model, feeds, "out");
+        QCOMPARE(explain(*run, {stepOf(*run, "out").outputs[0], 0}).summary,
+                 "your edited FlipLeftRight shader = 2");
         VERIFY_ERROR(gl_.backend->checkShader("FlipLeftRight",
                                               "Result compute(int index) {\n    return typo;\n}"),
                      "line 2: .*typo");

@@ -28,7 +28,14 @@ public:
 
     void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
         QStyledItemDelegate::initStyleOption(option, index);
-        option->text = shortened(option->text, option->fontMetrics, option->rect.width() - 16);
+        // Of the scope after the name, only the innermost iteration fits.
+        const QString scope = option->text.section(" · ", 1);
+        const QString iteration =
+            scope.contains(" #") ? " #" + scope.section(" #", -1).section(' ', 0, 0) : "";
+        const int room =
+            option->rect.width() - 16 - option->fontMetrics.horizontalAdvance(iteration);
+        option->text =
+            shortened(option->text.section(" · ", 0, 0), option->fontMetrics, room) + iteration;
     }
 };
 

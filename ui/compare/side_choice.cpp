@@ -57,15 +57,14 @@ RunSetup setupFor(const SideChoice& choice, const SideBasis& basis) {
         choice.inputPath.empty() ? basis.inputs : withInput(basis, choice.inputPath);
     RunSetup setup{.model = basis.model,
                    .feeds = feedsOf(inputs),
-                   .fetches = fetchesFor(*basis.model, basis.project.target, {}),
+                   .fetches = fetchesFor(*basis.model, std::nullopt, {}),
                    .maxIterations = basis.project.maxIterations,
                    .seed = static_cast<uint64_t>(basis.project.seed)};
     if (!choice.modelPath.empty()) {
         setup.model = openModel(choice.modelPath);
         const Model& model = *setup.model;
         setup.fetches = partnerTensors(*basis.model, setup.fetches, model);
-        std::ranges::copy(fetchesFor(model, basis.project.target, {}),
-                          std::back_inserter(setup.fetches));
+        std::ranges::copy(fetchesFor(model, std::nullopt, {}), std::back_inserter(setup.fetches));
         setup.feeds = withFileNamed(model.path, [&] {
             return feedsOf(partnerInputs(*basis.model, inputs, model, prepareInputs(model, {})));
         });

@@ -98,7 +98,7 @@ private slots:
         QCOMPARE(blamed(*comparison), "block2/act ");
         QVERIFY(!comparison->verdict().agree);
         VERIFY_MATCHES(comparison->verdict().sentence,
-                       "^'block2/act' \\(FlipLeftRight\\) is to blame: given the same inputs");
+                       "^'block2/act' \\(FlipLeftRight\\) is to blame: its values differ");
     }
 
     void blamesAnOverflowInHalfPrecision() {
@@ -169,6 +169,19 @@ private slots:
         }
         VERIFY_ERROR(compare(side("cpu", model), recorded(model, {{"stranger", Tensor()}})),
                      "no tensor in common");
+    }
+
+    void doesNotBlameANodeForWhatTheRecordingLacks() {
+        const ModelPtr model = network();
+        RecordedTensors tensors = recordingOf(model);
+        tensors.erase("block3/conv");
+        tensors["block3/act"] = tensors["block1/act"];
+        const auto sentence = [&] {
+            return compare(side("cpu", model), recorded(model, tensors))->verdict().sentence;
+        };
+        VERIFY_MATCHES(sentence(), "^'block3/act'.* first to differ.*lacks 'block3/conv'");
+        tensors.erase("x");
+        VERIFY_MATCHES(sentence(), "first to differ.*lacks the input 'x'");
     }
 
     void aTieBrokenAnotherWayIsNoFault() {

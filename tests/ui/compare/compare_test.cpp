@@ -198,7 +198,8 @@ private slots:
                  qPrintable(ui.verdict()));
         QCOMPARE(ui.text("Own error"), "overflow");
         ui.choose(ui.find("tolerance"), "0");
-        QVERIFY(!ui.verdict().contains("square"));
+        QVERIFY(!ui.verdict().startsWith("'square'"));
+        QVERIFY(ui.verdict().contains("later, 'square' does worse"));
     }
 
     void aSideTakesAnyFlag() {
