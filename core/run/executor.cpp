@@ -165,8 +165,8 @@ Values Executor::evaluate(Level& level, const Values& inputs) {
         level.invocation.reset();
         return outputs;
     }
-    require(instruction.op != nullptr, "the op {} is not supported; feed its output to go past it",
-            node.op);
+    require(instruction.op != nullptr,
+            "the op {} is not supported; --input can feed its output to go past it", node.op);
     switch (instruction.op->role) {
     case Role::Lowered: {
         OpContext context(node, inputs, sink_);

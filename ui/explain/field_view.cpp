@@ -46,8 +46,9 @@ struct FieldView::Field {
 
 FieldView::Field FieldView::Field::of(Run& run, const Element& element) {
     std::vector<Region> regions = receptiveField(run, element);
-    const auto region = std::ranges::max_element(
-        regions, {}, [](const Region& candidate) { return candidate.indices.size(); });
+    const auto region = std::ranges::max_element(regions, {}, [](const Region& candidate) {
+        return std::pair(candidate.indices.size(), candidate.tensor.spec.shape.count());
+    });
     if (region == regions.end() || region->indices.empty()) {
         return {};
     }

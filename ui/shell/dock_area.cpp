@@ -78,7 +78,13 @@ void DockArea::addPanel(const QString& title, QWidget* panel, Place place, Use u
     layout->setContentsMargins({});
     layout->addWidget(panel);
     panel->hide();
-    connect(dock, &QDockWidget::visibilityChanged, panel, &QWidget::setVisible);
+    connect(dock, &QDockWidget::visibilityChanged, panel, [this, panel](bool visible) {
+        // Qt would hand the focus to the next field, where a stray key changes a setting.
+        if (!visible && panel->isAncestorOf(focusWidget())) {
+            setFocus();
+        }
+        panel->setVisible(visible);
+    });
     dock->setWidget(holder);
 
     connect(dock, &QDockWidget::visibilityChanged, this, &DockArea::updateTitles,

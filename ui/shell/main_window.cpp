@@ -81,8 +81,11 @@ MainWindow::MainWindow(Session& session)
     }
     updateTitle();
     if (!restoreGeometry(QSettings().value("geometry").toByteArray())) {
-        resize(screen()->availableSize().boundedTo({1600, 1000}));
+        // With room for the frame, whose size is not known until the window is shown.
+        resize((screen()->availableSize() - QSize(8, 40)).boundedTo({1600, 1000}));
     }
+    // Banners squeeze the panels rather than push the window off a small screen.
+    pages_->setMinimumHeight(300);
 }
 
 void MainWindow::applyRememberedTheme() {

@@ -90,6 +90,9 @@ QString describeChanges(const Session& session) {
     if (!session.shaderEdits().empty() && session.backend() == BackendKind::Gl) {
         changes << formatCount(std::ssize(session.shaderEdits()), "shader") + " edited";
     }
+    if (session.flags().enabled(Flag::ForceHalfFloats) && session.backend() == BackendKind::Gl) {
+        changes << "half precision";
+    }
     return changes.join(" · ");
 }
 
@@ -130,7 +133,7 @@ StatusBar::StatusBar(Session& session, const Commands& commands)
 
     for (const auto signal :
          {&Session::modelChanged, &Session::positionChanged, &Session::runningChanged,
-          &Session::backendChanged, &Session::shaderEditsChanged}) {
+          &Session::backendChanged, &Session::shaderEditsChanged, &Session::flagsChanged}) {
         connect(&session, signal, this, &StatusBar::refresh);
     }
     connect(&session.document(), &Document::openingChanged, this, &StatusBar::refresh);

@@ -35,8 +35,10 @@ void LinkButton::paintEvent(QPaintEvent* /*event*/) {
     face.setUnderline(active);
     painter.setFont(face);
     painter.setPen(theme::colour(active ? theme::Role::Link : role_));
-    painter.drawText(rect(), Qt::AlignLeft | Qt::AlignVCenter | Qt::TextSingleLine,
-                     fontMetrics().elidedText(caption_, Qt::ElideMiddle, width()));
+    painter.drawText(
+        rect(), Qt::AlignLeft | Qt::AlignVCenter | Qt::TextSingleLine,
+        fontMetrics().elidedText(caption_, caption_.contains('/') ? Qt::ElideLeft : Qt::ElideMiddle,
+                                 width()));
 }
 
 } // namespace kernelscope

@@ -145,6 +145,9 @@ Subject nodeSubject(const Session& session, NodeRef ref, const StepPtr& step) {
         subject.exhibits.push_back(latestOf(session, source));
         if (step && input < step->inputs.size()) {
             setRecord(subject.exhibits.back(), step->inputs[input]);
+            if (step->error && step->inputs[input].buffer == noBuffer) {
+                subject.exhibits.back().note = "Never computed";
+            }
         }
         if (convolves && subject.exhibits.back().hint == ViewHint::Weights) {
             subject.exhibits.back().operand =

@@ -58,6 +58,17 @@ public:
         layOut();
         display(index ? session.settings().project().breakpoints[*index]
                       : Breakpoint{.condition = Condition::NonFinite});
+        if (!index) {
+            // That condition is only there to make "any node" useful, until the user picks one.
+            const auto dropCondition = [this] {
+                if (!conditionChosen_) {
+                    condition_->setCurrentIndex(static_cast<int>(Condition::Always));
+                }
+            };
+            connect(places_, &QComboBox::currentIndexChanged, this, dropCondition);
+            connect(iteration_, &QSpinBox::valueChanged, this, dropCondition);
+            connect(condition_, &QComboBox::activated, this, [this] { conditionChosen_ = true; });
+        }
     }
 
     void accept() override {
@@ -141,6 +152,7 @@ private:
 
     Session& session_;
     std::optional<size_t> index_;
+    bool conditionChosen_ = false;
     QComboBox* places_ = new QComboBox;
     QSpinBox* iteration_ = new QSpinBox;
     QComboBox* condition_ = new QComboBox;

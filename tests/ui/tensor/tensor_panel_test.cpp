@@ -28,7 +28,7 @@ private slots:
 
         test.press(Qt::Key_F10);
         QCOMPARE(test.captions(), (QStringList{"output · conv", "input 0 · flip",
-                                               "input 1 · filter", "input 2 · bias"}));
+                                               "input 1 · weights", "input 2 · bias"}));
         QCOMPARE(test.text("tensorDetail"), "float32 1×6×6×4 · _FusedConv2D");
         QCOMPARE(test.picture().drawing().arrangement.tileCount(), 4);
         QVERIFY(test.card("input 0 · flip")->geometry().right() < test.card("output · conv")->x());
@@ -46,7 +46,9 @@ private slots:
         test.select("conv");
         QCOMPARE(test.find<QLabel>({}, test.card("output · conv"))->text(), "Not run yet");
 
-        test.click(test.find<LinkButton>({}, test.card("input 1 · filter")));
+        auto* caption = test.find<LinkButton>({}, test.card("input 1 · weights"));
+        QVERIFY(caption->accessibleName().endsWith("1 · filter"));
+        test.click(caption);
         QCOMPARE(test.text("tensorName"), "weights");
         QCOMPARE(test.find<QToolButton>("layoutMenu")->text(), "Filters");
         QCOMPARE(test.picture().drawing().arrangement.tileCount(), 4);

@@ -75,6 +75,16 @@ private slots:
         QVERIFY(rowsOf(list).isEmpty());
     }
 
+    void choosingAnOpIsEnoughToBreakOnIt() {
+        TestWindow test;
+        test.openText(whileModel());
+        test.press(Qt::Key_F9, Qt::ShiftModifier);
+        chooseItem(test.find<QComboBox>("place", test.find<QDialog>()), "Any Less");
+        test.clickButton("OK");
+        test.press(Qt::Key_F5);
+        QCOMPARE(test.text("status"), "Breakpoint at less · in loop #0 · any Less");
+    }
+
     void breaksOnAnOpInOneIteration() {
         TestWindow test;
         test.openText(whileModel());
