@@ -9,9 +9,8 @@ namespace kernelscope {
 namespace {
 
 constexpr qsizetype budgetBytes = 64 << 20;
-constexpr size_t batchSize = 128;
+constexpr size_t batchSize = 256;
 constexpr size_t maxWanted = 1024;
-constexpr size_t stepsPrepared = 256;
 /// A tensor that the history has dropped takes a while, and steps are waiting.
 constexpr double batchMilliseconds = 10;
 
@@ -24,29 +23,35 @@ Thumbnails::Key Thumbnails::keyOf(const TensorRecord& record) {
 }
 
 QImage Thumbnails::find(const TensorRecord& record) {
-    const Key key = keyOf(record);
-    if (const QImage* image = images_.object(key)) {
+    if (const QImage* image = images_.object(keyOf(record))) {
         return *image;
     }
-    if (record.hasElements() && !asked_.contains(key)) {
-        if (wanted_.size() >= maxWanted) {
-            asked_.remove(keyOf(wanted_.front()));
-            wanted_.erase(wanted_.begin());
-        }
-        asked_.insert(key);
-        wanted_.push_back(record);
-        makeNextBatch();
-    }
+    want(record);
+    makeNextBatch();
     return {};
+}
+
+void Thumbnails::want(const TensorRecord& record) {
+    const Key key = keyOf(record);
+    if (!record.hasElements() || asked_.contains(key) || images_.contains(key)) {
+        return;
+    }
+    if (wanted_.size() >= maxWanted) {
+        asked_.remove(keyOf(wanted_.front()));
+        wanted_.erase(wanted_.begin());
+    }
+    asked_.insert(key);
+    wanted_.push_back(record);
 }
 
 void Thumbnails::prepareLatest() {
     const std::vector<int>& listed = session_.controller().history().listed();
-    for (const int step : std::span(listed).last(std::min(listed.size(), stepsPrepared))) {
+    for (const int step : std::span(listed).last(std::min(listed.size(), batchSize))) {
         for (const TensorRecord& output : session_.trace()[step]->outputs) {
-            find(output);
+            want(output);
         }
     }
+    makeNextBatch();
 }
 
 void Thumbnails::clear() {

@@ -32,6 +32,7 @@ private:
     using Key = std::pair<qint64, size_t>;
     static Key keyOf(const TensorRecord& record);
 
+    void want(const TensorRecord& record);
     void makeNextBatch();
 
     Session& session_;
