@@ -1,5 +1,6 @@
 #include "gpu/gl_backend.h"
 
+#include "gpu/driver_threads.h"
 #include "gpu/passes/passes.h"
 
 namespace kernelscope {
@@ -57,16 +58,24 @@ private:
     int64_t passCount_ = 0;
 };
 
+std::unique_ptr<Backend>
+makeBackend(const std::function<std::unique_ptr<gpu::Context>()>& makeContext) {
+    const gpu::DriverThreads threads;
+    auto backend = std::make_unique<GlBackend>(makeContext());
+    if (backend->renderer().find("llvmpipe") != std::string::npos) {
+        threads.spreadOverCores();
+    }
+    return backend;
+}
+
 } // namespace
 
 std::unique_ptr<Backend> makeHeadlessGlBackend() {
-    return std::make_unique<GlBackend>(gpu::makeEglContext());
+    return makeBackend(gpu::makeEglContext);
 }
 
 BackendFactory qtGlBackendFactory() {
-    return [makeContext = gpu::qtContextFactory()] {
-        return std::make_unique<GlBackend>(makeContext());
-    };
+    return [makeContext = gpu::qtContextFactory()] { return makeBackend(makeContext); };
 }
 
 } // namespace kernelscope
